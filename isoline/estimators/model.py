@@ -20,6 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from isoline.data.glossary import element_named
+from isoline.data.ledger import Ledger
 from isoline.data.variables import Array, Point, Variable, find_variable, listing
 from isoline.errors import BadValueError, OutOfRangeError, UnknownNameError
 from isoline.estimators.density import SPARSE_NEARBY, Density
@@ -280,6 +281,25 @@ class Model(ABC):
                 f"{element} is not modelled in {self.name}, which holds only for a residual amount, 0 to {most:g} wt%; "
                 f"got {amount:g}. Choose a steel without it."
             )
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        """Records that came with none are numbered from 1."""
+        return self.records.ledger or Ledger(np.arange(1, len(self.records.x) + 1))
+
+    def quantity(self, name: str, x: Array) -> Array:
+        """An input or a derived column, at each point."""
+        if derived := next((d for d in self.card.practice.derived if d.variable.name == name), None):
+            return derived.formula.value(lambda source: self.quantity(source, x))
+        return x[:, self.column(name)]
+
+    def recorded(self, name: str) -> Array:
+        """An output, an input or a derived column, for each entry of the ledger."""
+        if derived := next((d for d in self.card.practice.derived if d.variable.name == name), None):
+            return derived.formula.value(self.recorded)
+        outputs = [variable.name for variable in self.outputs]
+        fitted = self.records.y[:, outputs.index(name)] if name in outputs else self.records.x[:, self.column(name)]
+        return np.r_[fitted, self.ledger.unfitted.get(name, [])]
 
     def point(self, row: Array) -> dict[str, float | str]:
         return {v.name: v.decode(value) for v, value in zip(self.inputs, row, strict=True) if not np.isnan(value)}

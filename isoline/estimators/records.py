@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from isoline.data.formula import Formula, Rule
+from isoline.data.ledger import Ledger
 from isoline.data.variables import Array, Variable
 
 
@@ -16,6 +18,7 @@ class Records:
     x: Array
     y: Array
     groups: NDArray[np.intp]
+    ledger: Ledger | None = None
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,31 @@ class Accuracy:
         if self.ratio_in_logs is not None:
             return self.ratio_in_logs < 0.95
         return self.baseline is None or self.error < 0.95 * self.baseline
+
+
+@dataclass(frozen=True)
+class Derived:
+    """A quantity computed from the inputs. It is no input itself, so it cannot be moved apart from its sources."""
+
+    variable: Variable
+    formula: Formula
+
+
+@dataclass(frozen=True)
+class Practice:
+    """What the plant can choose, at what cost, and what it must meet."""
+
+    # Inputs that cannot be chosen, and those that belong to the test, such as its age. Optima leave both alone.
+    given: tuple[str, ...] = ()
+    test_conditions: tuple[str, ...] = ()
+    # For each output that has one, its specification.
+    specs: Mapping[str, Rule] = field(default_factory=dict)
+    # Limits on inputs, or on formulas of them, that every optimum and window keeps.
+    limits: tuple[Rule, ...] = ()
+    # The cost of one unit of an input, and the unit of that cost.
+    costs: Mapping[str, float] = field(default_factory=dict)
+    cost_unit: str = ""
+    derived: tuple[Derived, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -72,6 +100,10 @@ class Card:
     # Outputs that sum to 100%, and the input along which they are drawn.
     shares: tuple[str, ...] = ()
     sweep: str = ""
+    practice: Practice = field(default_factory=Practice)
+    # The table's SHA-256, and the recipe that fits it again. The recipe can name heats, so it never enters a prompt.
+    fingerprint: str = ""
+    recipe: str = ""
 
     @property
     def residual_variables(self) -> list[Variable]:

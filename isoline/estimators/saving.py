@@ -173,7 +173,7 @@ class _Reader:
 
     def build(self, wanted: Any, value: Any) -> Any:
         origin, arguments = typing.get_origin(wanted), typing.get_args(wanted)
-        if origin is types.UnionType:
+        if origin in (types.UnionType, typing.Union):
             return None if value is None else self.build(arguments[0], value)
         if origin is tuple:
             _require(isinstance(value, list))

@@ -6,9 +6,21 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from isoline.data.variables import Point
+from isoline.explainers.lookups import Lookup
 
 Kind = Literal[
-    "predict", "effect", "change", "rank", "why", "reliability", "map", "optimise", "window", "inverse", "about"
+    "predict",
+    "effect",
+    "change",
+    "rank",
+    "why",
+    "reliability",
+    "map",
+    "optimise",
+    "window",
+    "inverse",
+    "about",
+    "records",
 ]
 Goal = Literal["max", "min"]
 # Inputs are ranked by their swing across the range, by slope per unit, or by the swing for ±5% of their value.
@@ -41,6 +53,7 @@ class Query:
     | window      | the free ones, or all     | limits, chance                                           |
     | inverse     | the one solved for        | target, of the first output                              |
     | about       | those asked about, or all | topic                                                    |
+    | records     | those asked about         | lookup, limits on outputs                                |
     """
 
     kind: Kind
@@ -66,3 +79,4 @@ class Query:
     # For maps: let unstated inputs move as they did in the records, instead of holding them.
     ignore_others: bool = False
     extrapolate: bool = False
+    lookup: Lookup | None = None

@@ -18,7 +18,7 @@ _NEXT_TEST = 1.2
 
 
 def cue_scores(turn: Turn) -> dict[Kind, float]:
-    cues: dict[Kind, float] = {kind: turn.cue(f"kinds.{kind}") for kind in get_args(Kind)}
+    cues: dict[Kind, float] = {kind: turn.cue(f"kinds.{kind}") for kind in get_args(Kind) if kind != "records"}
     if turn.topic == "next test":
         cues["reliability"] = max(cues["reliability"], _NEXT_TEST * turn.cue("topics.next test"))
     elif turn.topic:
