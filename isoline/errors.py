@@ -9,6 +9,14 @@ class UnknownNameError(IsolineError):
     """No model, variable or category has that name."""
 
 
+class NotFoundError(UnknownNameError):
+    """Nothing is stored under that name or id."""
+
+
+class BusyError(IsolineError):
+    """The service has as much of that work as it takes on at once."""
+
+
 class BadValueError(IsolineError):
     """A value is not a number, is in the wrong unit, or is past a stated limit."""
 

@@ -90,4 +90,10 @@ def plot_form(suffix: str) -> str:
 
 
 def _sentence_data(sentence: Sentence) -> dict[str, Any]:
-    return {"text": sentence.text, "by": "llm" if sentence.by_llm else "built-in", "claims": len(sentence.claims)}
+    return {
+        "text": sentence.text,
+        "by": "llm" if sentence.by_llm else "built-in",
+        "claims": len(sentence.claims),
+        "evidence": list(sentence.evidence),
+        "starts_line": sentence.starts_line,
+    }

@@ -46,12 +46,12 @@ def built_in(facts: Facts, audience: Audience) -> Narration:
 def judged(facts: Facts, sentences: Sequence[Sentence]) -> Narration:
     """The sentences, each once, less any with a claim that the judge does not pass."""
     wanted = {sentence.text: sentence for sentence in sentences}.values()
-    passed = tuple(
-        sentence
-        for sentence in wanted
-        if all(judge(facts.model, claim, extrapolate=facts.query.extrapolate).holds for claim in sentence.claims)
-    )
-    return Narration(passed, withheld=len(wanted) - len(passed))
+    passed = []
+    for sentence in wanted:
+        found = [judge(facts.model, claim, extrapolate=facts.query.extrapolate) for claim in sentence.claims]
+        if all(judgement.holds for judgement in found):
+            passed.append(replace(sentence, evidence=tuple(dict.fromkeys(judgement.says for judgement in found))))
+    return Narration(tuple(passed), withheld=len(wanted) - len(passed))
 
 
 def prompt(facts: Facts, own: Narration, question: str, audience: Audience, llm: LLM | None) -> list[Message]:
@@ -118,7 +118,8 @@ def _checked(facts: Facts, own: Narration, draft: str) -> tuple[list[Sentence], 
         is_vague = all(claim.relation == Trend("some") and not claim.negated for claim in claims)
         words += len(sentence.text.split())
         if words <= MAX_LLM_WORDS and not is_vague:
-            kept[index] = Sentence(_plain(sentence.text), claims, "lead", by_llm=True)
+            evidence = tuple(dict.fromkeys(finding.says for finding in sentence.findings if finding.claims))
+            kept[index] = Sentence(_plain(sentence.text), claims, "lead", by_llm=True, evidence=evidence)
     mistakes = [(s.text, s.says) for s in report.sentences if s.verdict == "contradicted"]
     return list({sentence.text: sentence for sentence in kept.values()}.values()), withheld, mistakes
 

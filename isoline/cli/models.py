@@ -7,7 +7,7 @@ import typer
 from isoline.cli import answers, options
 from isoline.cli.equations import equations_data, equations_text
 from isoline.errors import BadValueError
-from isoline.estimators.catalogue import BUILT_IN
+from isoline.estimators.catalogue import descriptions
 from isoline.explainers.as_data import as_data
 from isoline.explainers.query import Query
 
@@ -41,8 +41,9 @@ def models(
         else:
             answers.print_answer(Chat(opened).run(Query("about")))
     elif as_json:
-        options.print_json([{"name": name, "description": entry.description} for name, entry in BUILT_IN.items()])
+        options.print_json([{"name": name, "description": line} for name, line in descriptions().items()])
     else:
-        width = max(map(len, BUILT_IN))
-        for name, entry in BUILT_IN.items():
-            typer.echo(f"{name:{width}}  {entry.description}")
+        lines = descriptions()
+        width = max(map(len, lines))
+        for name, line in lines.items():
+            typer.echo(f"{name:{width}}  {line}")

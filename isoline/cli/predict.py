@@ -1,20 +1,19 @@
 """isoline predict: a model's values at one point, or at each row of a table."""
 
-from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from isoline.cli import options
-from isoline.cli.predict_notes import assumptions, cautions
 from isoline.data.numbers import with_unit
 from isoline.data.tables.limits import TABLE_SUFFIXES
 from isoline.data.variables import Point
 from isoline.errors import BadValueError
 from isoline.estimators.model import Model
-from isoline.explainers.local import Prediction, Support, prediction, support
+from isoline.explainers.local import Prediction, Support
 from isoline.explainers.phrasing import Phrasing
+from isoline.explainers.predicting import assumptions, basis, cautions, point_data, predict_at
 from isoline.explainers.validation import require_in_range
 
 PointsPath = Annotated[Path | None, typer.Option("--points", help="A table with one point to a row.")]
@@ -60,11 +59,9 @@ def predict(
 
         predict_table(Request(model, outputs, stated, extrapolate), points, points_sheet, save, Path(name), as_json)
         return
-    row = model.row(point, ignore_others=bool(point))
-    here, predictions = support(model, row), [prediction(model, variable.name, row) for variable in outputs]
-    in_range = bool(model.in_range(row[None])[0])
+    here, predictions, in_range = predict_at(model, point, outputs)
     if as_json:
-        options.print_json(_data(model, point, here, predictions, in_range))
+        options.print_json(point_data(model, point, here, predictions, in_range))
     else:
         typer.echo("\n".join(_text(model, point, here, predictions, in_range)))
 
@@ -77,14 +74,9 @@ def _text(model: Model, point: Point, here: Support, predictions: list[Predictio
         lines.append("This point is far from any record, so these numbers rest on little evidence.")
     lines.append(f"{model.name} {say.at_place(point, len(point)) if point else 'at a typical case'}:")
     lines += [f"  {_result(say, each)}" for each in predictions]
-    lines += [*say.taken_as(point), *_basis(model, here, predictions)]
+    lines += [*say.taken_as(point), *basis(model, here, predictions)]
     lines += assumptions(model, list(point), here.at)
     return [*lines, *cautions(model, [model.output(each.output) for each in predictions])]
-
-
-def _basis(model: Model, here: Support, predictions: list[Prediction]) -> list[str]:
-    caveats = model.caveats([each.output for each in predictions], model.row(here.at)[None])
-    return [f"{caveat[0].upper()}{caveat[1:]}." for caveat in caveats]
 
 
 def _result(say: Phrasing, found: Prediction) -> str:
@@ -94,24 +86,3 @@ def _result(say: Phrasing, found: Prediction) -> str:
     interval = f"90% interval {say.result(found.output, found.low)} to {amount(found.high)}"
     measured = "" if found.measured is None else f"; measurements nearby point to {amount(found.measured)}"
     return f"{say.label(found.output)}: {amount(found.mean)} ({interval}){measured}"
-
-
-def _data(model: Model, point: Point, here: Support, predictions: list[Prediction], in_range: bool) -> dict[str, Any]:
-    return {
-        "model": model.name,
-        "synthetic": model.card.synthetic,
-        "at": here.at,
-        "assumed": [name for name in here.at if name not in point],
-        "ignored": [variable.name for variable in model.inputs if variable.name not in here.at],
-        "predictions": {
-            each.output: {
-                "unit": model.output(each.output).unit,
-                **{key: value for key, value in asdict(each).items() if key not in ("output", "at")},
-            }
-            for each in predictions
-        },
-        "data_density": here.density,
-        "sparse": here.sparse,
-        "in_range": in_range,
-        "notes": [*_basis(model, here, predictions), *cautions(model, [model.output(p.output) for p in predictions])],
-    }

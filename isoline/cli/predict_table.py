@@ -9,7 +9,6 @@ import numpy as np
 import typer
 
 from isoline.cli.options import print_json
-from isoline.cli.predict_notes import assumptions, cautions
 from isoline.data.files import write_atomically
 from isoline.data.tables.points import Points, read_points
 from isoline.data.tables.vocabulary import counted
@@ -18,6 +17,7 @@ from isoline.data.variables import Array, Point, Variable, listing
 from isoline.errors import BadValueError, WriteError
 from isoline.estimators.model import Model
 from isoline.explainers.phrasing import Phrasing
+from isoline.explainers.predicting import assumptions, cautions
 
 _SUFFIXES = (".csv", ".tsv", ".xlsx")
 _PARTS = ("", "_std", "_low", "_high")

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
+from functools import lru_cache
 
 from isoline.crosscheck.claims import Claim, Equals, Judgement
 from isoline.crosscheck.judge import judge
@@ -29,7 +29,8 @@ _ANY_WORD = re.compile(r"\w")
 _UNREAD_TERMS = "It sets a condition or a denial that could not be read."
 _CARRIED = ("conditions", "places", "moves", "subjects", "statistic")
 
-_READERS: WeakKeyDictionary[Model, Reader] = WeakKeyDictionary()
+# A reader holds on to its model, so only a few are kept.
+_plain_reader = lru_cache(maxsize=32)(Reader)
 
 
 @dataclass(frozen=True)
@@ -71,11 +72,7 @@ def _why_unreadable(blank: Checked, sentence: Sentence) -> str:
 
 
 def _reader(model: Model, aliases: Mapping[str, str] | None) -> Reader:
-    if aliases:
-        return Reader(model, aliases)
-    if model not in _READERS:
-        _READERS[model] = Reader(model)
-    return _READERS[model]
+    return Reader(model, aliases) if aliases else _plain_reader(model)
 
 
 class _Checker:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from isoline.data.variables import listing
 from isoline.errors import UnknownNameError
+from isoline.estimators import shelf
 from isoline.estimators.model import Model
 from isoline.estimators.weld import EQUATIONS, REFITS, RefittedWelds, WeldEquation
 
@@ -70,8 +71,13 @@ BUILT_IN = {
 }
 
 
+def descriptions() -> dict[str, str]:
+    """A line for each model that has a name: the built-in ones, then those that the service fitted."""
+    return {name: entry.description for name, entry in BUILT_IN.items()} | shelf.descriptions()
+
+
 def load(name: str | os.PathLike[str]) -> Model:
-    """A built-in model by its name, or a saved model by its path."""
+    """A built-in model by its name, a saved model by its path, or else one that the service fitted by its name."""
     if isinstance(name, str) and name.lower() in BUILT_IN:
         return BUILT_IN[name.lower()].build()
     from isoline.estimators.saving import SUFFIX, load_saved
@@ -80,4 +86,6 @@ def load(name: str | os.PathLike[str]) -> Model:
         # Unlike Path.is_file, this does not raise on a name that is too long, such as a question given as the model.
         if os.path.isfile(path):  # noqa: PTH113
             return load_saved(Path(path))
+    if os.fspath(name) in shelf.names():
+        return shelf.load(os.fspath(name))
     raise UnknownNameError(f"Unknown model {str(name)!r}. Give a saved model's path, or {listing([*BUILT_IN], 'or')}.")

@@ -50,10 +50,13 @@ class SavedChat(Chat):
         return self.id
 
     def _take_turn(self, question: str, query: Query | None = None) -> Answer:
-        # Another process may have carried the conversation on, or deleted it.
-        if self.id and self.store.conversation(self.id).turns != len(self.turns):
-            self.turns, self.context = self.store.turns(self.id), self.store.context(self.id)
-        return super()._take_turn(question, query)
+        if not self.id:
+            return super()._take_turn(question, query)
+        with self.store.turn_lock(self.id):
+            # Another process may have carried the conversation on, or deleted it.
+            if self.store.conversation(self.id).turns != len(self.turns):
+                self.turns, self.context = self.store.turns(self.id), self.store.context(self.id)
+            return super()._take_turn(question, query)
 
     def _keep(self, turn: Turn, context: Context) -> None:
         self.store.append(self.save(), turn, context)

@@ -5,13 +5,15 @@ import json
 import os
 import secrets
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+from filelock import FileLock
 from pydantic import TypeAdapter
 
 from isoline.agent import welds
@@ -20,7 +22,7 @@ from isoline.agent.conversations.database import transaction
 from isoline.agent.loop import Audience
 from isoline.data.files import write_atomically
 from isoline.data.home import home
-from isoline.errors import StoreError, UnknownNameError
+from isoline.errors import NotFoundError, StoreError, UnknownNameError
 from isoline.estimators.catalogue import BUILT_IN, load
 from isoline.estimators.model import Model
 
@@ -53,6 +55,7 @@ class Store:
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
         self.path = (Path(folder) if folder else home()) / FILE_NAME
         self._snapshots = self.path.parent / "conversation-models"
+        self._locks = self.path.parent / "conversation-locks"
 
     def create(self, model: Model, audience: Audience, extrapolate: bool) -> str:
         """Returns the new id. A fitted model is copied, so that a later change to its table changes no answer."""
@@ -67,6 +70,14 @@ class Store:
             row = identity, model.name, name, audience, extrapolate, datetime.now(UTC).isoformat()
             database.execute("INSERT INTO conversations VALUES (?, ?, ?, ?, ?, ?)", row)
         return identity
+
+    @contextmanager
+    def turn_lock(self, identity: str) -> Iterator[None]:
+        """Held for a whole turn, so that each sees the one before. The system frees it if its holder is killed."""
+        self.conversation(identity)
+        self._locks.mkdir(mode=0o700, exist_ok=True)
+        with FileLock(self._locks / identity, mode=0o600):
+            yield
 
     def append(self, identity: str, turn: Turn, context: Context) -> None:
         texts = json.dumps(turn.answer), _dumped(turn.steps, tuple[Step, ...]), _dumped(context, Context)
@@ -118,13 +129,16 @@ class Store:
             name, snapshot = _find(database, identity).model, _snapshot_of(database, identity)
         if snapshot and not (self._snapshots / snapshot).exists():
             raise StoreError(f"The copy of {name} in {self._snapshots} is gone. Start a new conversation.")
-        return load(self._snapshots / snapshot) if snapshot else welds.family() if name == welds.FAMILY else load(name)
+        if snapshot:
+            return _load_snapshot(self._snapshots / snapshot)
+        return welds.family() if name == welds.FAMILY else load(name)
 
     def delete(self, identity: str) -> None:
         """With it goes the copy of its model, unless another conversation is about the same one."""
         with transaction(self.path, writes=True) as database:
             _find(database, identity)
             database.execute("DELETE FROM conversations WHERE id = ?", (identity,))
+        (self._locks / identity).unlink(missing_ok=True)
         # Files go second: a kill in between leaves a spare copy, which the next deletion clears.
         with transaction(self.path, writes=True) as database:
             needed = {name for (name,) in database.execute("SELECT snapshot FROM conversations")}
@@ -133,8 +147,12 @@ class Store:
                     path.unlink()
 
 
+# A copy is named by its content, so it never changes. The service resumes a conversation at every turn.
+_load_snapshot = lru_cache(maxsize=8)(load)
+
+
 def _snapshot(model: Model) -> bytes | None:
-    if model is welds.family() or (model.name in BUILT_IN and load(model.name) is model):
+    if isinstance(model, welds.WeldFamily) or (model.name in BUILT_IN and load(model.name) is model):
         return None
     from isoline.estimators.saving import to_bytes
 
@@ -157,8 +175,8 @@ def _conversation(row: Sequence[Any]) -> Conversation:
     return Conversation(identity, model, audience, bool(extrapolate), datetime.fromisoformat(updated), turns, question)
 
 
-def _unknown(identity: str) -> UnknownNameError:
-    return UnknownNameError(f"There is no conversation {identity[:40]!r}. See them with isoline chat --list.")
+def _unknown(identity: str) -> NotFoundError:
+    return NotFoundError(f"There is no conversation {identity[:40]!r}. See them with isoline chat --list.")
 
 
 _adapter = cache(TypeAdapter)

@@ -28,6 +28,8 @@ class Sentence:
     private: bool = False
     by_llm: bool = False
     starts_line: bool = False
+    # What the judge computed for its claims, once they have passed.
+    evidence: tuple[str, ...] = ()
 
 
 class Writer(Phrasing):
