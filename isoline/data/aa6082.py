@@ -1,6 +1,7 @@
 """Synthetic AA6082 extrusion heats with known effects.
 
-The ranges follow the figures quoted in the CAE paper, whose plant data are private. The effects are invented.
+The ranges follow the figures quoted in the CAE paper, whose plant data are private. The effects are invented, and
+so are the heat numbers, dates, specification and costs.
 """
 
 import numpy as np
@@ -10,6 +11,15 @@ from isoline.data.variables import Array
 
 OUTPUTS = ["Yield strength", "Elongation"]
 YIELD_NOISE, ELONGATION_NOISE = 7.0, 0.45
+# The least of each output that passes, and the cost of one wt% of each addition.
+SPECIFICATION = {"Yield strength": 295.0, "Elongation": 10.5}
+COSTS, COST_UNIT = {"Si": 22.0, "Mg": 30.0, "Mn": 20.0}, "EUR/t"
+
+# Until this day the yield strength was so much higher than `true_yield_strength`, for a cause that no column records.
+STEP_DAY, STEP = "2026-05-18", 12.0
+FIRST_HEAT, SHORT_OF_SI, UNEXPLAINED = 24001, 24817, 24655
+_USUAL_INPUTS = [0.95, 0.78, 0.47, 0.22, 7.35, 15.25]
+_RETESTED_SHARE, _RETEST_NOISE = 0.08, [4.0, 0.3]
 
 
 def true_yield_strength(heats: pd.DataFrame) -> Array:
@@ -51,5 +61,20 @@ def extrusion_heats(count: int = 1000, seed: int = 6082) -> pd.DataFrame:
     return heats.assign(**{"Yield strength (MPa)": strength.round(), "Elongation (%)": elongation.round(1)})
 
 
+def plant_log() -> pd.DataFrame:
+    """The 1,000 heats as a plant would log them through 2026, with a step in time, two low heats and repeat tests."""
+    random, heats = np.random.default_rng(2026), extrusion_heats()
+    heats.index += FIRST_HEAT
+    heats.loc[SHORT_OF_SI] = [0.816, 0.771, 0.468, 0.224, 7.341, 15.212, 292, 12.9]
+    heats.loc[UNEXPLAINED] = [0.948, 0.783, 0.473, 0.217, 7.362, 15.281, 287, 12.1]
+    dates = pd.Timestamp("2026-01-01") + pd.to_timedelta(np.arange(len(heats)) * 365 // len(heats), "D")
+    heats.loc[dates < STEP_DAY, "Yield strength (MPa)"] += STEP
+    retests = heats[random.random(len(heats)) < _RETESTED_SHARE].copy()
+    retests.iloc[:, 6:] += random.normal(0, _RETEST_NOISE, (len(retests), 2))
+    log = pd.concat([heats, retests]).sort_index(kind="stable").round({"Yield strength (MPa)": 0, "Elongation (%)": 1})
+    log.insert(0, "Date", dates[log.index - FIRST_HEAT])
+    return log.reset_index(names="Heat")
+
+
 def _offsets(heats: pd.DataFrame) -> list[Array]:
-    return list((heats.iloc[:, :6].to_numpy(float) - [0.95, 0.78, 0.47, 0.22, 7.35, 15.25]).T)
+    return list((heats.iloc[:, :6].to_numpy(float) - _USUAL_INPUTS).T)

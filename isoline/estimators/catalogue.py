@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
+from isoline.data.formula import Formula, Rule
 from isoline.data.variables import listing
 from isoline.errors import UnknownNameError
 from isoline.estimators import shelf
 from isoline.estimators.model import Model
+from isoline.estimators.records import Practice
 from isoline.estimators.weld import EQUATIONS, REFITS, RefittedWelds, WeldEquation
 
 DEMO = "aa6082-demo"
@@ -23,17 +25,18 @@ class BuiltIn:
 
 
 def _fit_demo() -> Model:
-    from isoline.data.aa6082 import OUTPUTS, extrusion_heats
+    from isoline.data import aa6082
     from isoline.estimators.fitting import fit
 
-    model = fit(extrusion_heats(), OUTPUTS)
+    model = fit(aa6082.plant_log(), aa6082.OUTPUTS, group="Heat")
+    specs = {name: Rule(Formula(f"`{name}`"), least) for name, least in aa6082.SPECIFICATION.items()}
     model.card = replace(
         model.card,
         name=DEMO,
         method="a Gaussian process fitted to synthetic AA6082 extrusion heats",
-        source="a seeded generator with invented effects, in the ranges that the CAE paper quotes",
+        source="a seeded generator with invented effects, dates, limits and costs, in the CAE paper's ranges",
         synthetic=True,
-        record_noun="heats",
+        practice=Practice(specs=specs, costs=aa6082.COSTS, cost_unit=aa6082.COST_UNIT),
     )
     return model
 
