@@ -23,6 +23,7 @@ ELEMENTS: dict[str, list[str]] = _TABLE["elements"]
 PROPERTIES = [Property(key, **entry) for key, entry in _TABLE["properties"].items()]
 
 
+@lru_cache(maxsize=4096)
 def plain_words(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", text.casefold()))
 

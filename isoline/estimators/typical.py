@@ -35,21 +35,22 @@ def typical_case(inputs: Sequence[Variable], records: Records, density: Callable
 
     places = ranks(x)
 
-    def distances(case: Array) -> Array:
-        gaps = np.abs(places - ranks(case))
-        # A common category counts for more than any number.
-        return np.asarray(np.where(is_category, len(inputs) * (x != case), gaps).sum(axis=1))
+    def distances(cases: Array) -> Array:
+        """Cases by records. A common category counts for more than any number."""
+        gaps = np.abs(places - ranks(cases)[:, None])
+        gaps[..., is_category] = len(inputs) * (x[:, is_category] != cases[:, None, is_category])
+        return np.asarray(gaps.sum(axis=2))
 
-    cases, spacings = [middle], []
-    for record in np.argsort(distances(middle), kind="stable")[:_CANDIDATES]:
-        away = distances(x[record])
+    found, spacings = [middle], []
+    for away in distances(x[np.argsort(distances(middle[None])[0], kind="stable")[:_CANDIDATES]]):
         order = np.argsort(away, kind="stable")
         nearest_of_each_heat = order[np.sort(np.unique(groups[order], return_index=True)[1])][:_HEATS_IN_A_CASE]
-        cases.append(_middles(inputs, x[nearest_of_each_heat]))
+        found.append(_middles(inputs, x[nearest_of_each_heat]))
         spacings.append(away[nearest_of_each_heat[:3]].max())
-    tidied = np.array([[_tidy(v, value) for v, value in zip(inputs, case, strict=True)] for case in cases])
+    cases = np.array(found)
+    tidied = np.array([[_tidy(v, value) for v, value in zip(inputs, case, strict=True)] for case in cases.tolist()])
     # As close to a record as the central heats are to their own neighbours.
-    is_close = np.array([distances(case).min() for case in cases]) <= np.median(spacings)
+    is_close = distances(cases).min(axis=1) <= np.median(spacings)
     return np.asarray(tidied[np.argmax(np.minimum(density(tidied), _LEAST_PERCENTILE) + 100 * is_close)])
 
 
@@ -62,7 +63,8 @@ def _middle(variable: Variable, values: Array) -> float:
     if variable.levels:
         return float(np.bincount(values.astype(int)).argmax())
     # A value that occurs, so that a count or a set level stays one.
-    return float(np.quantile(values, 0.5, method="lower"))
+    lower = (len(values) - 1) // 2
+    return float(np.partition(values, lower)[lower])
 
 
 def _tidy(variable: Variable, value: float) -> float:

@@ -23,7 +23,7 @@ from isoline.estimators.cct import physics
 from isoline.estimators.cct.cooling import CoolingCurve, read_curve
 from isoline.estimators.cct.network import AUSTENITISING, RATE, Ensemble, remoteness, steel_of
 from isoline.estimators.features import pieces
-from isoline.estimators.model import Model
+from isoline.estimators.model import Model, normal_chance
 from isoline.estimators.records import Accuracy, Card, Records
 from isoline.estimators.spoken import Spoken
 
@@ -151,8 +151,9 @@ class CctModel(Model):
 
     def chance(self, output: str, x: Array, low: float = -math.inf, high: float = math.inf) -> Array:
         least, most = self._limits(output, x)
-        up_to = np.where(high >= most, 1, super().chance(output, x, high=high) * (high >= least))
-        short = np.where(low > most, 1, (1 - super().chance(output, x, low=low)) * (low > least))
+        mean, spread = self.mean(output, x), self.test_spread(output, x)
+        up_to = np.where(high >= most, 1, normal_chance(mean, spread, -math.inf, high) * (high >= least))
+        short = np.where(low > most, 1, normal_chance(mean, spread, -math.inf, low) * (low > least))
         return np.asarray(np.maximum(up_to - short, 0))
 
     def typical(self) -> Array:
