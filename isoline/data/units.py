@@ -2,6 +2,7 @@
 
 import tomllib
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib.resources import files
 
 from isoline.errors import BadValueError
@@ -33,6 +34,7 @@ def unit_of(spelling: str) -> Unit:
     return find_unit(spelling) or Unit(spelling, dimension=spelling.casefold())
 
 
+@lru_cache(maxsize=4096)
 def convertible(source: str, target: str) -> bool:
     return unit_of(source).dimension == unit_of(target).dimension
 
