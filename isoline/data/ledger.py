@@ -20,6 +20,15 @@ def calendar_day(number: float) -> date:
     return _EPOCH + timedelta(days=number // 1)
 
 
+@dataclass(frozen=True)
+class Slip:
+    """A value so far from the rest that it was taken as missing, as it was typed."""
+
+    entry: int
+    name: str
+    value: float
+
+
 @dataclass(frozen=True, eq=False)
 class Ledger:
     """One entry for each row: the model's records first, in their order, then the rows that it was not fitted to.
@@ -42,3 +51,4 @@ class Ledger:
     unfitted: Mapping[str, Array] = field(default_factory=dict)
     # The entries that the recipe excludes. They can be looked up, and count in no statistic.
     excluded: tuple[int, ...] = ()
+    slips: tuple[Slip, ...] = ()

@@ -92,7 +92,7 @@ def fit_dataset(
     inputs = dataset.inputs
     if method.model_type is PaperModel:
         inputs = tuple(replace(variable, log=False) for variable in inputs)
-    records, encoding = Records(dataset.x, dataset.y, dataset.groups), Encoding(inputs)
+    records, encoding = Records(dataset.x, dataset.y, dataset.groups, dataset.ledger), Encoding(inputs)
     _check_size(dataset, len(encoding.owners))
     completion = Completion(encoding, records.x)
     features = completion.fill(encoding.encode(records.x))

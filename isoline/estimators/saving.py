@@ -30,7 +30,7 @@ from isoline.estimators.records import Card, Records
 from isoline.estimators.table_model import Fit, TableModel
 
 SUFFIX = ".isoline"
-VERSION = 1
+VERSION = 2
 MAX_FILE_BYTES = 10**9
 _MAX_DESCRIPTION_BYTES = 20 * 10**6
 _DESCRIPTION = "model.json"

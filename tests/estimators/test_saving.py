@@ -51,7 +51,7 @@ def test_a_file_of_version_1_predicts_as_it_did(name, expected):
 
 def test_a_newer_file_says_to_upgrade(tmp_path):
     with pytest.raises(ModelFileError, match="newer release"):
-        load_bytes(tmp_path, rewritten(lambda description: description.update(version=2, model=None)))
+        load_bytes(tmp_path, rewritten(lambda description: description.update(version=3, model=None)))
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,8 @@ class Column:
     doubt: str = ""
     # The mark that its numbers show for decimals, if they show just one.
     decimal_mark: str = ""
+    # The cells as the file holds them, kept only where they may be labels: 00417 is not 417.
+    cells: pd.Series | None = None
 
     @property
     def name(self) -> str:
@@ -87,6 +89,7 @@ class Column:
             numbers=self.numbers[keep],
             words=words.set_axis(places[words.index]),
             unreadable=places[self.unreadable[keep[self.unreadable]]],
+            cells=None if self.cells is None else self.cells[keep],
         )
 
     @cached_property
@@ -103,7 +106,9 @@ class Column:
     def labels(self) -> list[str]:
         """The first spelling of each code."""
         distinct, firsts = np.unique(self.codes, return_index=True)
-        return [tidy(self.words.get(first, f"{self.numbers[first]:.15g}")) for first in firsts[distinct >= 0]]
+        firsts = firsts[distinct >= 0]
+        cells = zip(self.words.reindex(firsts).fillna("").tolist(), self.numbers[firsts].tolist(), strict=True)
+        return [tidy(word) if word else f"{number:.15g}" for word, number in cells]
 
 
 @dataclass(eq=False)

@@ -1,18 +1,20 @@
 """From a user's table to the arrays that a model is fitted to."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from isoline.data.ledger import Ledger, Slip
 from isoline.data.tables.columns import Codes, Column, Mask
+from isoline.data.tables.entries import HEAT, label_column, with_dates, with_labels
 from isoline.data.tables.groups import MIN_GROUPS, Tie, count, join, same_label, same_values
 from isoline.data.tables.inputs import Choice, choose_inputs
 from isoline.data.tables.limits import MIN_ROWS
+from isoline.data.tables.roles import role_of
 from isoline.data.tables.scales import spans_decades
-from isoline.data.tables.slips import set_slips_aside
+from isoline.data.tables.slips import Typed, set_slips_aside
 from isoline.data.tables.sources import Source, read_grid
 from isoline.data.tables.table import Table, read_table
 from isoline.data.tables.vocabulary import counted, quoted, some
@@ -20,7 +22,6 @@ from isoline.data.variables import Array, Variable
 from isoline.errors import TableError
 
 Names = str | Sequence[str]
-_HEAT = re.compile(r"(?i)(?<![a-z])(heat|melt|cast)(?![a-z])")
 _RUNS_PER_SETTING = 5
 
 
@@ -42,6 +43,7 @@ class Dataset:
     parts: tuple[str, ...] = ()
     # Whether a column says which heat each row is from.
     has_heats: bool = False
+    ledger: Ledger | None = None
 
 
 def prepare(
@@ -49,17 +51,24 @@ def prepare(
 ) -> Dataset:
     """Reads a table, and chooses the inputs and groups unless they are named."""
     output_names, input_names, group_names = _listed(outputs), _listed(inputs), _listed(group)
-    table = read_table(read_grid(source, sheet, [*output_names, *input_names, *group_names]))
+    table = read_table(read_grid(source, sheet, [*output_names, *input_names, *group_names]), group_names)
     notes = [f"Read {counted(len(table.rows), 'row')} and {counted(len(table.columns), 'column')}.", *table.notes]
     if not output_names:
         raise TableError(f"Name an output. The columns of {table.name} are {some([c.name for c in table.columns])}.")
 
+    roles = {column: role_of(column) for column in table.columns}
+    dates = [column for column, role in roles.items() if role == "date"]
+    ledger, date_notes = with_dates(Ledger(table.rows.to_numpy(np.intp)), table, dates, "", asked=False)
+    if heat := label_column(roles, _find_all(table, group_names)):
+        ledger = with_labels(ledger, heat)
+    del roles, dates, heat
+    typed: Typed = []
     for output in _find_all(table, output_names):
-        notes += set_slips_aside(output, table.rows, is_result=True)
+        notes += set_slips_aside(output, table.rows, typed, is_result=True)
     measured = np.any([_measured(table, table.find(name)) for name in output_names], axis=0)
     if not measured.all():
         notes.append(f"Dropped {counted(int(np.sum(~measured)), 'row')} with no measured output.")
-    table = table.take(measured)
+    table, rest = table.take(measured), table.take(~measured)
 
     results, asked, labels = (_find_all(table, names) for names in (output_names, input_names, group_names))
     choice = choose_inputs(table, results, asked, labels)
@@ -68,7 +77,7 @@ def prepare(
     for column in (*choice.inputs, *results):
         notes += [] if column in categories else column.vouch(table.rows)
     for column in choice.inputs:
-        notes += [] if column in categories else set_slips_aside(column, table.rows)
+        notes += [] if column in categories else set_slips_aside(column, table.rows, typed)
     groups, copies, group_notes = _find_groups(table, choice, results, labels)
 
     x = np.empty((len(table.rows), len(choice.inputs)), order="F")
@@ -79,6 +88,13 @@ def prepare(
         column.numbers = x[:, place]
         variables.append(_variable(column, column.numbers, levels, may_be_log=not levels))
     y = np.column_stack([column.numbers for column in results])
+    outcomes = tuple(_variable(column, column.numbers) for column in results)
+    unfitted = {
+        variable.name: np.r_[values[copies], _values(rest.find(variable.name), variable)]
+        for variable, values in zip((*variables, *outcomes), (*x.T, *y.T), strict=True)
+    }
+    fitted = np.flatnonzero(measured)
+    ledger = _in_order(ledger, np.r_[fitted[~copies], fitted[copies], np.flatnonzero(~measured)], typed)
     if copies.any():
         x, y, groups = x[~copies], y[~copies], pd.factorize(groups[~copies])[0]
     if categories:
@@ -90,15 +106,36 @@ def prepare(
     return Dataset(
         table.name,
         tuple(variables),
-        tuple(_variable(column, column.numbers) for column in results),
+        outcomes,
         x,
         y,
         groups,
         choice.balance,
-        (*notes, *group_notes),
+        (*notes, *date_notes, *group_notes),
         choice.parts,
-        any(_HEAT.search(c.name) for c in table.columns if c in labels or choice.roles.get(c) in ("lot", "identifier")),
+        any(HEAT.search(c.name) for c in table.columns if c in labels or choice.roles.get(c) in ("lot", "identifier")),
+        replace(ledger, unfitted=unfitted),
     )
+
+
+def _in_order(ledger: Ledger, order: Codes, typed: Typed) -> Ledger:
+    rows = ledger.rows[order]
+    entries = pd.Index(rows).get_indexer(pd.Index([row for row, _, _ in typed])) if typed else []
+    return replace(
+        ledger,
+        rows=rows,
+        labels=None if ledger.labels is None else ledger.labels[order],
+        days=None if ledger.days is None else ledger.days[order],
+        slips=tuple(Slip(int(entry), name, value) for entry, (_, name, value) in zip(entries, typed, strict=True)),
+    )
+
+
+def _values(column: Column, variable: Variable) -> Array:
+    """Of rows that were not fitted. A category that only they have is missing."""
+    if not variable.levels:
+        return column.numbers
+    places = {level.casefold(): place for place, level in enumerate(variable.levels)}
+    return np.array([*(places.get(label.casefold(), np.nan) for label in column.labels()), np.nan])[column.codes]
 
 
 def _listed(names: Names | None) -> list[str]:

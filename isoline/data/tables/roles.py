@@ -8,6 +8,7 @@ import pandas as pd
 
 from isoline.data.glossary import PROPERTIES, plain_words
 from isoline.data.tables.columns import Column
+from isoline.data.tables.headers import Heading
 from isoline.data.tables.limits import MAX_LEVELS
 from isoline.data.tables.vocabulary import CONDITIONS, NUMBERING, PREPOSITIONS, ROLE_WORDS, VERDICTS
 from isoline.data.units import find_unit
@@ -53,6 +54,12 @@ def role_of(column: Column) -> Role:
     if named in (*_LABELS, "category") and not is_label and 2 * len(pd.unique(values)) > len(values):
         return "setting"
     return _text_role(column, named) if named == "category" else named
+
+
+def may_label(heading: Heading, cells: pd.Series) -> bool:
+    """By its name, or by leading zeros. It is asked before the cells are read."""
+    unread = Column(heading, "text", np.empty(0), cells.iloc[:0])
+    return named_role(unread) in ("lot", "identifier") or any(re.match(r"0\d+$", str(cell)) for cell in cells.iloc[:50])
 
 
 def _holds_grades(column: Column) -> bool:

@@ -7,6 +7,8 @@ from isoline.data.tables.columns import Column, Mask
 from isoline.data.tables.vocabulary import some
 from isoline.data.variables import Array
 
+# Each slip's row number, column and value.
+Typed = list[tuple[int, str, float]]
 # A column shows what is usual only if it has this many different values.
 _FEWEST_VALUES = 15
 # More values than this share are a family of their own, and not slips.
@@ -15,14 +17,15 @@ _MOST_SLIPS = 0.02
 _RATIO, _RANGES = 3.0, 4.0
 
 
-def set_slips_aside(column: Column, rows: pd.Index, *, is_result: bool = False) -> list[str]:
-    """Blanks the slips, and names their rows."""
+def set_slips_aside(column: Column, rows: pd.Index, typed: Typed, *, is_result: bool = False) -> list[str]:
+    """Blanks the slips, keeps them in `typed`, and names their rows."""
     values = column.numbers
     slips = _too_large(values)
     if is_result and column.unit not in ("°C", "°F"):
         slips |= _lone_zeros(values)
     if not slips.any():
         return []
+    typed.extend((int(row), column.name, float(value)) for row, value in zip(rows[slips], values[slips], strict=True))
     column.numbers = np.where(slips, np.nan, values)
     cells = some([f"{values[place]:g} in row {rows[place]}" for place in np.flatnonzero(slips).tolist()])
     usual = f"{np.nanmin(column.numbers):g} to {np.nanmax(column.numbers):g}"

@@ -13,7 +13,7 @@ from isoline.data.tables.delimited import read_delimited
 from isoline.data.tables.headers import read_headings
 from isoline.data.tables.layout import Grid
 from isoline.data.tables.vocabulary import quoted
-from isoline.data.tables.workbooks import read_workbook
+from isoline.data.tables.workbooks import read_workbook, visible_sheets
 from isoline.errors import TableError
 
 Source = str | os.PathLike[str] | pd.DataFrame
@@ -40,6 +40,13 @@ def read_grid(source: Source, sheet: str | None = None, wanted: Sequence[str] = 
         return _read_parquet(path) if signature == _PARQUET else read_delimited(path)
     except OSError as error:
         raise TableError(f"Cannot read {path}: {error.strerror or 'it is damaged'}. Check the file.") from error
+
+
+def sheet_names(path: Path) -> list[str]:
+    """Empty for a file that is not a workbook."""
+    with path.open("rb") as file:
+        signature = file.read(4)
+    return visible_sheets(path, zipped=signature == _XLSX) if signature in (_XLSX, _XLS) else []
 
 
 def _from_frame(name: str, frame: pd.DataFrame) -> Grid:

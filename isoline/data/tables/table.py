@@ -10,6 +10,7 @@ from isoline.data.tables.columns import Column, Mask, read_columns
 from isoline.data.tables.headers import matching, read_heading, tidy
 from isoline.data.tables.layout import Grid, no_rows
 from isoline.data.tables.limits import MAX_COLUMNS
+from isoline.data.tables.roles import may_label
 from isoline.data.tables.vocabulary import STATISTICS, TOTALS, counted, quoted, some
 from isoline.errors import TableError, UnknownNameError
 
@@ -43,12 +44,16 @@ class Table:
         return replace(self, columns=[column.take(keep) for column in self.columns], rows=self.rows[keep])
 
 
-def read_table(grid: Grid) -> Table:
-    """Takes the grid's cells, which are gone from it afterwards."""
+def read_table(grid: Grid, labels: Sequence[str] = ()) -> Table:
+    """Takes the grid's cells, which are gone from it afterwards. `labels` names columns whose spelling matters."""
     if not grid.cells:
         raise no_rows(grid.name)
     rows, notes = grid.cells[0].index, list(grid.notes)
+    asked = {place for text in labels for place in matching(grid.headings, text)}
+    spelt = {p: cells for p, cells in enumerate(grid.cells) if p in asked or may_label(grid.headings[p], cells)}
     columns = read_columns(grid.name, grid.headings, grid.cells, grid.separator)
+    for place, cells in spelt.items():
+        columns[place].cells = cells
     columns = [column for column in columns if column.heading.header or column.filled.any()]
     filled = sum((column.filled for column in columns), np.zeros(len(rows), np.intp))
     keep = filled > 0

@@ -1,8 +1,8 @@
 """Reading Excel workbooks, and choosing the sheet."""
 
 import zlib
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile, ZipFile
@@ -24,12 +24,24 @@ _DAMAGE = (CalamineError, BadZipFile, ExpatError, zlib.error, EOFError, LookupEr
 
 def read_workbook(path: Path, sheet: str | None, wanted: Sequence[str], *, zipped: bool) -> Grid:
     """Unless a sheet is named, it is the one visible table that has most of the wanted columns."""
+    with _opened(path, zipped=zipped) as (book, survey):
+        return _choose_sheet(path.name, book, survey, sheet, wanted)
+
+
+def visible_sheets(path: Path, *, zipped: bool) -> list[str]:
+    with _opened(path, zipped=zipped) as (book, _):
+        wanted = SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible
+        return [entry.name for entry in book.sheets_metadata if (entry.typ, entry.visible) == wanted]
+
+
+@contextmanager
+def _opened(path: Path, *, zipped: bool) -> Iterator[tuple[CalamineWorkbook, Survey | None]]:
     limits.check_bytes(path.name, path.stat().st_size, limits.MAX_WORKBOOK_BYTES)
     with ExitStack() as stack:
         try:
             survey = Survey(path.name, stack.enter_context(ZipFile(path))) if zipped else None
             book = stack.enter_context(CalamineWorkbook.from_filelike(stack.enter_context(path.open("rb"))))
-            return _choose_sheet(path.name, book, survey, sheet, wanted)
+            yield book, survey
         except _DAMAGE as error:
             raise TableError(
                 f"{path.name} is damaged, locked by a password or not a workbook. Save it again as xlsx."

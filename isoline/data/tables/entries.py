@@ -1,0 +1,84 @@
+"""Which heat each row is from and when it was made: the ledger's part of a table."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from isoline.data.ledger import Ledger, calendar_day
+from isoline.data.tables.columns import Codes, Column
+from isoline.data.tables.dates import read_dates
+from isoline.data.tables.headers import tidy
+from isoline.data.tables.roles import Role, named_role
+from isoline.data.tables.table import Table
+from isoline.data.tables.vocabulary import counted, quoted, some
+from isoline.errors import TableError
+
+HEAT = re.compile(r"(?i)(?<![a-z])(heat|melt|cast|schmelze|coulée|colada)(?![a-z])")
+
+
+def label_column(roles: dict[Column, Role], groups: list[Column]) -> Column | None:
+    """The column that best identifies a heat."""
+    named = [c for c, role in roles.items() if role in ("lot", "identifier") and named_role(c) in ("lot", "identifier")]
+    candidates = (
+        *(c for c in named if HEAT.search(c.name)),
+        *(c for c in groups if len(groups) == 1 and roles[c] not in ("setting", "result", "date")),
+        *(c for c, role in roles.items() if role == "lot"),
+        *named,
+        *(c for c, role in roles.items() if role == "identifier" and np.isnan(c.numbers).all()),
+    )
+    return next((column for column in candidates if column.filled.any()), None)
+
+
+def with_labels(ledger: Ledger, column: Column) -> Ledger:
+    if column.cells is None:
+        return replace(ledger, label_name=column.name, names=tuple(column.labels()), labels=_by_first(column.codes))
+    cells = column.cells
+    if not isinstance(cells.dtype, pd.StringDtype):
+        codes, values = pd.factorize(cells)
+        cells = pd.Series(pd.array([str(value) for value in values], "string").take(codes, allow_fill=True))
+    texts = cells.where(column.filled).str.strip()
+    # A column of whole numbers with a blank in it comes out of pandas as 24817.0.
+    if not texts.str.contains(r"\.\d*[1-9]").any():
+        texts = texts.str.replace(r"^(\d+)\.0$", r"\1", regex=True)
+    labels, names = pd.factorize(texts)
+    if names.str.contains(r"[^ -~]|  ").any():
+        places, names = pd.factorize(names.map(tidy))
+        labels = np.append(places, -1)[labels]
+    return replace(ledger, label_name=column.name, names=tuple(names.tolist()), labels=labels)
+
+
+def _by_first(codes: Codes) -> Codes:
+    """Numbered from 0 with no gaps, as `Column.labels` lists them."""
+    distinct, places = np.unique(codes, return_inverse=True)
+    return np.asarray(places - int(distinct[0] < 0))
+
+
+def with_dates(
+    ledger: Ledger, table: Table, columns: list[Column], order: str, *, asked: bool
+) -> tuple[Ledger, list[str]]:
+    """Takes the first of the columns that is mostly filled with dates, or else the fullest."""
+    found = [(column, read_dates(column, order)) for column in columns]
+    found = [(c, dates) for c, dates in found if 2 * np.isfinite(dates.days).sum() > c.filled.sum()]
+    if not found:
+        if asked:
+            raise TableError(f"{columns[0].name} holds no dates that can be read. Write them as 2026-12-31.")
+        return ledger, []
+    column, dates = max(found, key=lambda pair: min(np.isfinite(pair[1].days).mean(), 0.9))
+    others = [other.name for other, _ in found if other is not column]
+    notes = [f"Took {column.name} as the date, and not {some(others)}. To change that, use --date."] if others else []
+    if dates.doubt:
+        doubt = (
+            f"The dates in {column.name} cannot be used: {dates.doubt}. Fit again with --date-order day-first, "
+            'month-first or year-first, or say which in the recipe: date_order = "day-first".'
+        )
+        return replace(ledger, date_name=column.name, date_doubt=doubt), [*notes, doubt]
+    first, last = (calendar_day(end(dates.days)) for end in (np.nanmin, np.nanmax))
+    how = f", read {dates.order.replace('-', ' ')}," if dates.order else ""
+    notes.append(f"The dates in {column.name}{how} run from {first} to {last}.")
+    if len(unread := np.flatnonzero(column.filled & np.isnan(dates.days))):
+        cell = column.words.get(unread[0], f"{column.numbers[unread[0]]:.15g}")
+        where = f"{counted(len(unread), 'cell')} of {column.name} ({quoted(cell)} in row {table.rows[unread[0]]})"
+        notes.append(f"Found no date in {where}.")
+    return replace(ledger, date_name=column.name, days=dates.days), notes
