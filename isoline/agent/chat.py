@@ -84,7 +84,8 @@ class Chat:
 
     def _take_turn(self, question: str, query: Query | None = None) -> Answer:
         answer, steps, context = self._answer(question, query, self.llm)
-        question = describe(self.model, steps[0].query) if query and not question else question
+        if query and not question:
+            question = describe(routing.model_named(self.subject, steps[0].model), steps[0].query)
         self._keep(Turn(_printable(question[:MAX_CHARACTERS]), answer.to_data(), tuple(steps)), context)
         return answer
 
@@ -95,7 +96,7 @@ class Chat:
     def _answer(self, question: str, query: Query | None, llm: LLM | None) -> tuple[Answer, list[Step], Context]:
         inquiry = Inquiry(self.subject, self.context, llm, self.audience, self.extrapolate)
         if query:
-            inquiry.run(self.model, query)
+            inquiry.run(routing.model_for(self.subject, self.context, query), query)
         else:
             try:
                 inquiry.follow(question)

@@ -15,6 +15,14 @@ def model_named(subject: Model, name: str) -> Model:
     return load(name) if isinstance(subject, welds.WeldFamily) and name not in ("", welds.FAMILY) else subject
 
 
+def model_for(subject: Model, context: Context, query: Query) -> Model:
+    """For a query that is already typed. Under `weld`, naming one element turns to its model."""
+    named = {*query.inputs, *query.at}.intersection(welds.ELEMENTS)
+    if isinstance(subject, welds.WeldFamily) and len(named) == 1:
+        return welds.member(*named)
+    return model_named(subject, context.model)
+
+
 def read(subject: Model, context: Context, question: str) -> tuple[Model, Reading]:
     current = model_named(subject, context.model)
     if not isinstance(subject, welds.WeldFamily):

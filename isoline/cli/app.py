@@ -12,6 +12,7 @@ from isoline.cli.fit import fit
 from isoline.cli.models import models
 from isoline.cli.options import BAD_INPUT
 from isoline.cli.predict import predict
+from isoline.cli.serve import serve
 from isoline.errors import IsolineError
 
 app = typer.Typer(
@@ -28,6 +29,7 @@ app.command()(check)
 app.command()(models)
 app.command()(fit)
 app.command()(predict)
+app.command()(serve)
 
 
 def main() -> None:

@@ -1,0 +1,1 @@
+"""The HTTP service and its page: a thin shell over chats, checks, models and reports."""

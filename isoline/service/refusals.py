@@ -1,0 +1,47 @@
+"""The one place where errors become a status and a line that names no path of the server."""
+
+import logging
+import os
+import re
+from collections.abc import Mapping
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.requests import ClientDisconnect
+
+from isoline.data.home import home
+from isoline.errors import BusyError, IsolineError, ModelFileError, NotFoundError, StoreError, WriteError
+
+# These speak of the server's files, which are the operator's business.
+_OF_THE_STORE = (ModelFileError, StoreError, WriteError)
+_STATUSES = ((NotFoundError, 404), (BusyError, 429), (_OF_THE_STORE, 409), (IsolineError, 422))
+_log = logging.getLogger(__name__)
+
+
+def refusal(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status, headers)
+
+
+def told(error: IsolineError) -> str:
+    """What a client may know of an error."""
+    if isinstance(error, _OF_THE_STORE):
+        _log.error("%s", error)
+        return "The service cannot read or write that in its store. Its log says why."
+    return re.sub(rf"{re.escape(f'{home()}{os.sep}')}(?:[\w-]+[/\\])*", "", str(error))
+
+
+def handle_errors(app: FastAPI) -> None:
+    @app.exception_handler(IsolineError)
+    async def refuse(_: Request, error: IsolineError) -> JSONResponse:
+        return refusal(next(status for kind, status in _STATUSES if isinstance(error, kind)), told(error))
+
+    @app.exception_handler(RequestValidationError)
+    async def refuse_malformed(_: Request, error: RequestValidationError) -> JSONResponse:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"][1:] or first["loc"]))
+        return refusal(422, f"{place[:200]}: {first['msg']}.")
+
+    @app.exception_handler(ClientDisconnect)
+    async def refuse_cut_off(_: Request, error: ClientDisconnect) -> JSONResponse:
+        return refusal(400, "The request was cut off. Send it again.")
