@@ -7,6 +7,7 @@ from isoline.agent.llm import LLM
 from isoline.agent.loop import Narration
 from isoline.agent.narrator.writer import Sentence
 from isoline.data.variables import listing
+from isoline.explainers.analyses.records.facts import RecordsFacts
 from isoline.explainers.facts import Facts
 from isoline.explainers.phrasing import Phrasing, describe
 from isoline.explainers.query import Query
@@ -25,12 +26,13 @@ def assemble(
 ) -> Answer:
     """`understood` replaces the description of each result's query."""
     notes = [*_provenance(results, narration, understood), *further_notes]
-    room = MAX_WORDS - _words([*notes, _authorship(narration.sentences, narration, llm)])
+    source = "records" if all(map(_is_read_off, results)) else "model"
+    room = MAX_WORDS - _words([*notes, _authorship(narration.sentences, narration, llm, source)])
     findings, whole = _fitted(list(narration.sentences), room)
     if not whole:
         findings, _ = _fitted(findings, room - _words([_CUT_SHORT]))
         notes.append(_CUT_SHORT)
-    notes.append(_authorship(findings, narration, llm))
+    notes.append(_authorship(findings, narration, llm, source))
     blocks = Block("findings", tuple(findings)), Block("provenance", tuple(map(Sentence, notes)))
     checked = sum(len(sentence.claims) for sentence in findings)
     return Answer("answered", blocks, tuple(results), query, checked, narration.withheld, narration.drafts)
@@ -67,6 +69,8 @@ def _provenance(results: Sequence[Facts], narration: Narration, understood: str)
         notes.append(f"Held at typical values: {Phrasing(first.model, first.query.units).place(first.assumed, 12)}.")
     elif len(cards) > 1 and any(facts.assumed for facts in results):
         notes.append("Unstated inputs are held at the middle of each model's range.")
+    if all(map(_is_read_off, results)):
+        return [*notes, f"Measured, not modelled: the {'synthetic ' * card.synthetic}records of {card.name}."]
     basis = [f"Model: {card.name}" if len(cards) == 1 else "Models: one for each element"]
     basis += [f"for {card.conditions}"] if card.conditions else []
     basis += ["fitted to synthetic data"] if card.synthetic else []
@@ -81,6 +85,11 @@ def _provenance(results: Sequence[Facts], narration: Narration, understood: str)
     return notes
 
 
+def _is_read_off(facts: Facts) -> bool:
+    """Whether it comes from the records alone."""
+    return isinstance(facts, RecordsFacts) and facts.lookup.ask not in ("cause", "time")
+
+
 def _named(results: Sequence[Facts]) -> list[str]:
     """What each grade in the answer was taken to be."""
     return list(
@@ -93,12 +102,12 @@ def _named(results: Sequence[Facts]) -> list[str]:
     )
 
 
-def _authorship(findings: Sequence[Sentence], narration: Narration, llm: LLM | None) -> str:
+def _authorship(findings: Sequence[Sentence], narration: Narration, llm: LLM | None, source: str) -> str:
     writers = [llm.name] if llm and any(sentence.by_llm for sentence in findings) else []
     writers += ["the built-in narrator"] if not all(sentence.by_llm for sentence in findings) else []
     checked = sum(len(sentence.claims) for sentence in findings)
     text = (
-        f"Written by {listing(writers)}. {_count(checked, 'claim')} checked against the model, "
+        f"Written by {listing(writers)}. {_count(checked, 'claim')} checked against the {source}, "
         f"{_count(narration.withheld, 'sentence')} withheld."
     )
     return text + llm_note(llm, narration.fault, narration.tokens)

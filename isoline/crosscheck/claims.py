@@ -16,6 +16,7 @@ from typing import Literal
 
 from isoline.data.variables import Point
 from isoline.explainers.query import Goal, Limit
+from isoline.explainers.records.statistics import Measured, Subset
 from isoline.language.phrases import digits
 
 
@@ -138,6 +139,23 @@ class Quote:
 
 
 @dataclass(frozen=True)
+class Recorded:
+    """A statistic of the table's own rows, for one column or, with no name, for the rows as such."""
+
+    statistic: Measured
+    name: str
+    of: Subset
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One column's value in one entry of the ledger."""
+
+    name: str
+    entry: int
+
+
+@dataclass(frozen=True)
 class Size:
     """A measure without its sign."""
 
@@ -167,7 +185,7 @@ class Ratio:
 
 
 Measure = (Value | Chance | Slope | Change | Curve | Stderr | Extreme | Location | Swing | Crossing | Fact | Quote) | (
-    Size | At | Gap | Ratio
+    Recorded | Entry | Size | At | Gap | Ratio
 )
 
 # Relations: what is asserted of the measure.

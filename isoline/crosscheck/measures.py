@@ -67,6 +67,8 @@ class Meter:
                 return self._fact(measure, len(x))
             case claims.Quote(_, figure, unit, difference):
                 return Figures(np.full(len(x), figure), unit, abs(figure), difference)
+            case claims.Recorded() | claims.Entry():
+                raise Undecidable("A figure of the records can only be held against a number.")
             case _:
                 return self._derived(measure, x)
 

@@ -16,7 +16,8 @@ MAX_LISTED_SETTINGS = 7
 class Phrasing:
     def __init__(self, model: Model, units: Mapping[str, str]) -> None:
         self.model = model
-        self.variables = {variable.name: variable for variable in (*model.inputs, *model.outputs)}
+        derived = (one.variable for one in model.card.practice.derived)
+        self.variables = {variable.name: variable for variable in (*model.inputs, *model.outputs, *derived)}
         self._units = units
 
     def label(self, name: str) -> str:
@@ -87,6 +88,10 @@ class Phrasing:
 def describe(model: Model, query: Query) -> str:
     """How a question was understood, as a noun phrase."""
     words = Phrasing(model, query.units)
+    if query.kind == "records":
+        from isoline.explainers.records.phrasing import describe_lookup
+
+        return describe_lookup(words, query)
     outputs, inputs = (listing([words.label(name) for name in names]) for names in (query.outputs, query.inputs))
     goals = [
         f"the {'highest' if goal == 'max' else 'lowest'} {words.label(name)}" for name, goal in query.goals.items()

@@ -8,7 +8,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -184,7 +184,7 @@ _adapter = cache(TypeAdapter)
 
 def _dumped(value: T, kind: type[T]) -> str:
     # An open limit is infinite, which Python's JSON keeps and pydantic's turns into null.
-    return json.dumps(_adapter(kind).dump_python(value))  # type: ignore[arg-type]
+    return json.dumps(_adapter(kind).dump_python(value), default=date.isoformat)  # type: ignore[arg-type]
 
 
 def _loaded(text: str, kind: type[T]) -> T:

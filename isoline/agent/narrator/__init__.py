@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from isoline.agent.narrator import basis, choices, effects, maps, points, rankings, trust
+from isoline.agent.narrator import basis, choices, effects, maps, points, rankings, records, trust
 from isoline.agent.narrator.writer import Sentence, Writer
+from isoline.explainers.analyses.records.facts import RecordsFacts
 from isoline.explainers.facts import Facts
 from isoline.explainers.query import Kind
 
@@ -26,6 +27,10 @@ _WORDINGS: dict[Kind, Callable[[Writer, Any], None]] = {
 def narrate(facts: Facts) -> list[Sentence]:
     """Everything that could be said, for any audience. The judge has not seen it yet."""
     cautions, findings = Writer(facts), Writer(facts)
+    if isinstance(facts, RecordsFacts):
+        # The model's own cautions do not apply to what was measured.
+        records.records(findings, facts)
+        return findings.sentences
     trust.cautions(cautions, facts)
     _WORDINGS[facts.query.kind](findings, facts)
     basis.basis(findings, facts)

@@ -40,11 +40,11 @@ class Writer(Phrasing):
         self.topic = ""
         self.claims: list[Claim] = []
 
-    def say(self, role: Role, text: str, *, private: bool = False) -> None:
+    def say(self, role: Role, text: str, *, private: bool = False, starts_line: bool = False) -> None:
         """Ends a sentence, which takes every claim recorded since the last one."""
         opens_with_name = any(text.startswith(v.label) and not v.label.islower() for v in self.variables.values())
         text = text if opens_with_name else text[0].upper() + text[1:]
-        self.sentences.append(Sentence(f"{text}.", tuple(self.claims), role, self.topic, private))
+        self.sentences.append(Sentence(f"{text}.", tuple(self.claims), role, self.topic, private, starts_line=starts_line))
         self.claims = []
 
     def claim(self, measure: Measure, relation: Relation, at: Point, *, measured: bool = False) -> None:

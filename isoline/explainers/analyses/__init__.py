@@ -11,6 +11,7 @@ from isoline.explainers.analyses import (
     optimise,
     predict,
     rank,
+    records,
     reliability,
     why,
     window,
@@ -36,6 +37,8 @@ _ANALYSES: dict[Kind, Callable[[Model, Query], Facts]] = {
 
 
 def analyse(model: Model, query: Query) -> Facts:
+    if query.kind == "records":
+        return records.analyse(model, query)
     query = validated(model, query)
     # An output measured in only some records is backed only by those.
     rarest = min(query.outputs, key=lambda name: getattr(model.card.accuracy.get(name), "count", 0))

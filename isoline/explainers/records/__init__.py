@@ -1,0 +1,1 @@
+"""The table's own rows: finding heats, selecting entries of the ledger, and their statistics."""

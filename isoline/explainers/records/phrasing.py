@@ -1,0 +1,96 @@
+"""Lookups and selections in words."""
+
+import calendar
+import math
+from datetime import date
+
+from isoline.data.variables import listing
+from isoline.explainers.lookups import Condition, Lookup, Selection
+from isoline.explainers.phrasing import Phrasing
+from isoline.explainers.query import Query
+from isoline.explainers.records.heats import heats_of
+from isoline.explainers.records.identifiers import shown
+from isoline.explainers.records.validation import is_about_failures, specification
+
+STATISTICS = {
+    "mean": "mean",
+    "median": "median",
+    "spread": "standard deviation of",
+    "lowest": "lowest",
+    "highest": "highest",
+}
+_MOST_NAMED = 6
+
+
+def day_words(day: date) -> str:
+    return f"{day.day} {calendar.month_name[day.month]} {day.year}"
+
+
+def period_words(first: date | None, last: date | None) -> str:
+    """With its preposition: "from 1 to 31 March 2026"."""
+    if first and last:
+        if first == last:
+            return f"on {day_words(first)}"
+        kept = 3 if first.year != last.year else 2 if first.month != last.month else 1
+        return f"from {' '.join(day_words(first).split()[:kept])} to {day_words(last)}"
+    return f"from {day_words(first)} on" if first else f"up to {day_words(last)}" if last else ""
+
+
+def condition_words(words: Phrasing, condition: Condition) -> str:
+    name, low, high = condition.name, condition.low, condition.high
+    if condition.levels:
+        amount = listing([words.value(name, shown(level)) for level in condition.levels], "or")
+    elif math.isinf(high):
+        amount = f"{'over' if condition.strict else 'at least'} {words.value(name, low)}"
+    elif math.isinf(low):
+        amount = f"{'under' if condition.strict else 'at most'} {words.value(name, high)}"
+    elif condition.strict:
+        amount = f"over {words.value(name, low, bare=True)} and under {words.value(name, high)}"
+    else:
+        amount = words.value(name, low) if low == high else f"from {words.stretch(name, low, high)}"
+    return f"{words.label(name)} {amount}"
+
+
+def filter_words(words: Phrasing, selection: Selection) -> str:
+    """The period and the conditions, to follow a noun. It starts with a space, or is empty."""
+    where = listing([condition_words(words, condition) for condition in selection.where])
+    clauses = period_words(selection.first_day, selection.last_day), where and f"with {where}"
+    return "".join(f" {clause}" for clause in clauses if clause)
+
+
+def selection_words(words: Phrasing, selection: Selection) -> str:
+    """A noun phrase: "the heats from 1 to 31 March 2026 with Si over 0.9 wt%"."""
+    noun, filters = heats_of(words.model).noun, filter_words(words, selection)
+    if selection.heats:
+        names = [shown(name) for name in selection.heats]
+        names = names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"]
+        named = listing(names) if names[0].startswith("row ") else f"{noun}{'s' * (len(names) > 1)} {listing(names)}"
+        return f"the latest {selection.latest} of " * bool(selection.latest) + named + filters
+    if selection.latest:
+        return f"the latest {noun if selection.latest == 1 else f'{selection.latest:,} {noun}s'}{filters}"
+    return f"the {noun}s{filters}" if filters else f"all {noun}s"
+
+
+def describe_lookup(words: Phrasing, query: Query) -> str:
+    lookup = query.lookup or Lookup("summary")
+    among, noun = selection_words(words, lookup.among), heats_of(words.model).noun
+    against = f", against {selection_words(words, lookup.against)}" if lookup.against else ""
+    names = [words.label(name) for name in query.inputs or query.outputs]
+    outputs, figure = listing([words.label(name) for name in query.outputs]), STATISTICS.get(lookup.statistic or "")
+    summary = "the number" if lookup.statistic == "count" else f"the {figure or 'measured'} {listing(names)}"
+    ranked = f"the {f'{lookup.most} {noun}s' if (lookup.most or 1) > 1 else noun} with the {figure} {names[0]}"
+    text = {
+        "heat": f"the record of {among}",
+        "cause": f"what explains the {outputs} of {among}",
+        "summary": f"{summary} of {among}",
+        "list": f"{ranked}, among {among}" if lookup.statistic in ("lowest", "highest") else f"a list of {among}",
+        "failures": f"{'the Ppk of' if lookup.statistic == 'ppk' else 'the failures among'} {among}",
+        "contrast": f"what differs in {among}" if against else f"how the failures differ from the passes among {among}",
+        "time": f"{outputs} over time, in {among}",
+    }[lookup.ask]
+    text += against + (f", by {words.label(lookup.by)}" if lookup.by else f", by {lookup.per}" if lookup.per else "")
+    limits = specification(words.model, query)
+    if limits and (query.limits or is_about_failures(lookup) or lookup.ask == "heat"):
+        source = "the specification" if query.limits else "the recipe's specification"
+        text += f"; {source} is {words.limits(limits)}"
+    return text
