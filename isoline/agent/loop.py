@@ -48,7 +48,9 @@ def judged(facts: Facts, sentences: Sequence[Sentence]) -> Narration:
     wanted = {sentence.text: sentence for sentence in sentences}.values()
     passed = []
     for sentence in wanted:
-        found = [judge(facts.model, claim, extrapolate=facts.query.extrapolate) for claim in sentence.claims]
+        found = [
+            judge(facts.model, claim, extrapolate=facts.query.extrapolate, brief=True) for claim in sentence.claims
+        ]
         if all(judgement.holds for judgement in found):
             passed.append(replace(sentence, evidence=tuple(dict.fromkeys(judgement.says for judgement in found))))
     return Narration(tuple(passed), withheld=len(wanted) - len(passed))

@@ -7,6 +7,7 @@ import numpy as np
 from isoline.crosscheck import claims
 from isoline.crosscheck.claims import Claim, Equals, Judgement, Measure
 from isoline.crosscheck.measures import Figures, Meter
+from isoline.crosscheck.recorded import recorded
 from isoline.crosscheck.regions import Undecidable, moved, rows_of
 from isoline.crosscheck.shorthands import spelt_out
 from isoline.crosscheck.trends import DOUBT, direction_truth, shape_truth, trace, truth
@@ -22,7 +23,11 @@ _PLACE, _ABOUT_PLACE = 0.025, 0.06
 _SIDE_FOR_VALUES, _SIDE_FOR_CURVES = 21, 7
 
 
-def judge(model: Model, claim: Claim, *, extrapolate: bool = False) -> Judgement:
+def judge(model: Model, claim: Claim, *, extrapolate: bool = False, brief: bool = False) -> Judgement:
+    """With `brief`, the judgement's sentence does not list a long point's typical values."""
+    if isinstance(claim.measure, claims.Recorded | claims.Entry) and isinstance(claim.relation, Equals):
+        figures, says = recorded(model, claim.measure)
+        return Judgement(bool(_equal(claim.relation, claim.measure, figures)[0] == 1), says)
     source = model.measured if claim.measured else model
     if source is None:
         return Judgement(None, "The model has no separate measurements to hold this against.")
@@ -42,7 +47,8 @@ def judge(model: Model, claim: Claim, *, extrapolate: bool = False) -> Judgement
         truths = 1 - truths if claim.negated else truths
         verdict = _overall(claim, truths, figures)
         telling = _most_telling(claim, truths, figures)
-        return Judgement(None if verdict == DOUBT else bool(verdict), statement(meter, claim, x[telling : telling + 1]))
+        says = statement(meter, claim, x[telling : telling + 1], brief=brief)
+        return Judgement(None if verdict == DOUBT else bool(verdict), says)
     except Undecidable as reason:
         return Judgement(None, str(reason))
 

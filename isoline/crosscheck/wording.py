@@ -12,6 +12,7 @@ from isoline.data.numbers import figure, trimmed, with_unit
 from isoline.data.units import convert, convertible
 from isoline.data.variables import Array, Point, Variable, listing
 
+_LONG_POINT = 3
 _STATISTICS = {
     "mean": "{}",
     "std": "the standard deviation of {}",
@@ -30,7 +31,7 @@ _FACTS = {
 }
 
 
-def statement(meter: Meter, claim: Claim, row: Array) -> str:
+def statement(meter: Meter, claim: Claim, row: Array, *, brief: bool = False) -> str:
     wording = _Wording(meter, claim.relation.unit if isinstance(claim.relation, claims.Equals) else "")
     rivals = claim.relation.rivals if isinstance(claim.relation, claims.Exceeds) else ()
     measures = (claim.measure, *rivals)
@@ -39,6 +40,9 @@ def statement(meter: Meter, claim: Claim, row: Array) -> str:
         text += ", which is " + ("far from any record" if meter.model.sparse(row)[0] else "near records")
     varied = {name for measure in measures for name in _varied(measure)}
     held = {name: value for name, value in meter.model.point(row[0]).items() if name in claim.at and name not in varied}
+    if brief and len(held) > _LONG_POINT:
+        typical = meter.model.point(meter.model.typical())
+        held = {name: value for name, value in held.items() if value != typical[name]}
     if held and not isinstance(claim.measure, claims.Fact | claims.Quote):
         text = f"at {wording.place(held)}, {text}"
     text = f"in the measurements, {text}" if claim.measured else text

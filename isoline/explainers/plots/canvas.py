@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
+from isoline.data.variables import Point
 from isoline.explainers.phrasing import Phrasing
 from isoline.explainers.plots.style import axis_label
 
@@ -18,6 +19,11 @@ class Canvas:
     # Put before each panel's title, where panels show different models.
     prefix: str = ""
     legend: list[Artist] = field(default_factory=list)
+    # Held values that the text around the plot gives, so that titles need not.
+    given: Point = field(default_factory=dict)
+
+    def held(self, point: Point) -> Point:
+        return {name: value for name, value in point.items() if self.given.get(name) != value}
 
     def axis(self, name: str) -> str:
         return axis_label(self.words.variables[name], self.words.unit(name))

@@ -27,7 +27,7 @@ def draw_curve(
     x = curve.x if variable.levels else words.spoken(curve.input, curve.x)
     mean, low, high = (words.spoken(curve.output, values) for values in (curve.mean, *band(model, curve)))
     axes.grid(True)
-    canvas.title(axes, f"At {words.place(curve.held)}" if curve.held else "")
+    canvas.title(axes, f"At {words.place(held)}" if (held := canvas.held(curve.held)) else "")
     if variable.levels:
         shown = curve.covered
         _intervals(

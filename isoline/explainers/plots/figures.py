@@ -16,13 +16,14 @@ from isoline.explainers.analyses.maps import MapFacts
 from isoline.explainers.analyses.optimise import OptimiseFacts
 from isoline.explainers.analyses.predict import PredictFacts
 from isoline.explainers.analyses.rank import RankFacts
+from isoline.explainers.analyses.records.facts import RecordsFacts
 from isoline.explainers.analyses.reliability import ReliabilityFacts
 from isoline.explainers.analyses.why import WhyFacts
 from isoline.explainers.analyses.window import WindowFacts
 from isoline.explainers.curves import Curve, trace
 from isoline.explainers.facts import Facts
 from isoline.explainers.phrasing import Phrasing, describe
-from isoline.explainers.plots import charts
+from isoline.explainers.plots import charts, records
 from isoline.explainers.plots.canvas import Canvas
 from isoline.explainers.plots.isolines import draw_map, draw_window, window_marks
 from isoline.explainers.plots.shares import draw_shares
@@ -39,35 +40,40 @@ def plot(results: Sequence[Facts], form: str = "png", *, with_records: bool = Tr
     """All the panels of one result, or the first panel of each of several. None if there is nothing to draw."""
     several = len(results) > 1
     models = list(dict.fromkeys(facts.model.name for facts in results))
-    panels = [
-        (Canvas(Phrasing(facts.model, facts.query.units), with_records, facts.model.name * (len(models) > 1)), panel)
-        for facts in results
-        for panel in _panels(facts)[: 1 if several else None]
-    ][:MAX_PANELS]
-    if not panels:
+    if not (panels := panels_of(results, with_records=with_records)):
         return None
 
     def draw(figure: Figure) -> None:
         columns = 2 if len(panels) == 4 else min(len(panels), 3)
         rows = math.ceil(len(panels) / columns)
         figure.set_size_inches((7.2, 5.6) if len(panels) == 1 else (4.9 * columns, 3.7 * rows + 0.9))
-        for index, (canvas, panel) in enumerate(panels):
-            panel(canvas, figure.add_subplot(rows, columns, index + 1))
-        entries = {str(artist.get_label()): artist for canvas, _ in reversed(panels) for artist in canvas.legend}
-        if entries:
-            figure.legend(
-                entries.values(),
-                entries,
-                loc="outside lower center",
-                ncols=min(len(entries), 2 + 2 * columns - (len(panels) == 1)),
-            )
+        arrange(figure, panels, columns, legend_columns=2 + 2 * columns - (len(panels) == 1))
 
     card = replace(results[0].model.card, name=listing(models) if len(models) < 4 else f"{len(models)} models")
     title = "compared" if several else describe(results[0].model, results[0].query)
-    errors = results[0].model.card.accuracy
+    errors = {} if results[0].query.kind == "records" else results[0].model.card.accuracy
     if unlearnt := [name for name in results[0].query.outputs if name in errors and not errors[name].learnt]:
         title += f". NOT TO BE TRUSTED: the model predicts {listing(unlearnt)} no better than guessing the mean"
     return render(draw, card, title, form)
+
+
+def panels_of(results: Sequence[Facts], *, with_records: bool = True) -> list[tuple[Canvas, Panel]]:
+    is_mixed = len({facts.model.name for facts in results}) > 1
+    return [
+        (Canvas(Phrasing(facts.model, facts.query.units), with_records, facts.model.name * is_mixed), panel)
+        for facts in results
+        if with_records or facts.query.kind != "records"
+        for panel in _panels(facts)[: 1 if len(results) > 1 else None]
+    ][:MAX_PANELS]
+
+
+def arrange(figure: Figure, panels: Sequence[tuple[Canvas, Panel]], columns: int, legend_columns: int) -> None:
+    """Draws the panels row by row, over one legend."""
+    for index, (canvas, panel) in enumerate(panels):
+        panel(canvas, figure.add_subplot(math.ceil(len(panels) / columns), columns, index + 1))
+    entries = {str(artist.get_label()): artist for canvas, _ in reversed(panels) for artist in canvas.legend}
+    if entries:
+        figure.legend(entries.values(), entries, loc="outside lower center", ncols=min(len(entries), legend_columns))
 
 
 def _sweep(facts: Facts) -> list[Panel]:
@@ -90,6 +96,8 @@ def _panels(facts: Facts) -> list[Panel]:
     if swept := _sweep(facts):
         return swept
     match facts:
+        case RecordsFacts():
+            return records.panels(facts)
         case PredictFacts() | ReliabilityFacts():
             marks = [("Suggested test", facts.found) if facts.found else ("Point asked about", facts.held)]
             points = [partial(charts.draw_predictions, predictions={"": one}) for one in facts.predictions]

@@ -42,7 +42,7 @@ def draw_map(canvas: Canvas, axes: Axes, view: View, marks: Sequence[tuple[str, 
     if varies:
         _isolines(axes, x, y, std, 4, RED, "dashed")
         legend.append(Line2D([], [], color=RED, lw=1, ls="dashed", label="Standard deviation"))
-    held = f", at {words.place(view.held)}" if view.held else ""
+    held = f", at {words.place(canvas.held(view.held))}" if canvas.held(view.held) else ""
     ignored = ", other inputs as in the records" if len(view.held) < len(words.model.inputs) - 2 else ""
     spread = "" if varies else f"; standard deviation {level}"
     canvas.title(axes, f"{canvas.axis(view.output)}{held}{ignored}{spread}")
@@ -80,7 +80,7 @@ def draw_window(canvas: Canvas, axes: Axes, facts: WindowFacts) -> None:
         if not facts.box:
             outline.set(edgecolor=GREY, linewidth=1.2, linestyle=(0, (2, 2)), label="Only the means pass: no margin")
         canvas.legend.append(axes.add_patch(outline))
-    title = [f"At {words.place(view.held, 5)}"] * bool(view.held)
+    title = [f"At {words.place(held, 5)}"] if (held := canvas.held(view.held)) else []
     title += [f"No setting has a {wanted:g}% chance of passing"] * (not facts.box)
     canvas.title(axes, ". ".join(title))
     canvas.legend += [*_records(canvas, axes, view), *_marks(words, axes, view, window_marks(facts))]

@@ -24,7 +24,7 @@ def parity_plot(model: TableModel, form: str = "png") -> bytes:
         side = 5.6 if across == 1 else 4.2
         figure.set_size_inches(side * across, side * down + 0.7)
         for place, output in enumerate(model.outputs):
-            _panel(figure.add_subplot(down, across, place + 1), model, output)
+            draw_parity(figure.add_subplot(down, across, place + 1), model, output)
 
     return render(draw, model.card, f"predictions for {model.card.record_noun} held out of the fit", form)
 
@@ -34,7 +34,7 @@ def spoken_error(output: Variable, error: float) -> str:
     return with_unit(rounded(convert(error, output.unit, unit, difference=True), unit, difference=True), unit)
 
 
-def _panel(axes: Axes, model: TableModel, output: Variable) -> None:
+def draw_parity(axes: Axes, model: TableModel, output: Variable) -> None:
     scale = convert(1.0, output.unit, output.spoken_unit, difference=True)
     measured, predicted = (
         scale * model.records.y[:, model.outputs.index(output)],

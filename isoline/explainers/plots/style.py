@@ -60,8 +60,8 @@ def _plain_log_ticks(figure: Figure) -> None:
         axis.set_minor_formatter(LogFormatter())
 
 
-def render(draw: Callable[[Figure], None], card: Card, title: str, form: str = "png") -> bytes:
-    """The figure that `draw` fills and sizes, as PNG or SVG, under a title that names the model."""
+def render(draw: Callable[[Figure], None], card: Card, title: str, form: str = "png", dpi: int = 130) -> bytes:
+    """The figure that `draw` fills and sizes, as PNG or SVG, under any title, which then names the model."""
     with _DRAWING, mpl.rc_context(_STYLE), warnings.catch_warnings():
         # A header in a script that the bundled font lacks is no reason to print a warning for each letter.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
@@ -70,7 +70,8 @@ def render(draw: Callable[[Figure], None], card: Card, title: str, form: str = "
         _plain_log_ticks(figure)
         heading = f"{card.name}{' (synthetic data)' if card.synthetic else ''}: {title}"
         width = int(figure.get_figwidth() * 11.5)
-        figure.suptitle(textwrap.fill(heading, width), x=0.012, ha="left", color=INK, fontsize=11)
+        if title:
+            figure.suptitle(textwrap.fill(heading, width), x=0.012, ha="left", color=INK, fontsize=11)
         file = io.BytesIO()
-        figure.savefig(file, format=form, dpi=130, metadata={"Date": None} if form == "svg" else {"Software": None})
+        figure.savefig(file, format=form, dpi=dpi, metadata={"Date": None} if form == "svg" else {"Software": None})
     return file.getvalue()
