@@ -46,4 +46,5 @@ async def in_own_thread(work: Callable[[], T]) -> T:
 
 TURNS = Lane(limits.TURNS_AT_ONCE, "questions and checks")
 REPORTS = Lane(limits.REPORTS_AT_ONCE, "reports")
+PLOTS = Lane(limits.PLOTS_AT_ONCE, "plots")
 TABLES = Lane(limits.TABLES_AT_ONCE, "tables")

@@ -21,4 +21,5 @@ NAME_CHARACTERS = 200
 # Requests in hand at once, in each worker.
 TURNS_AT_ONCE = 64
 REPORTS_AT_ONCE = 4
+PLOTS_AT_ONCE = 256
 TABLES_AT_ONCE = 4

@@ -76,7 +76,7 @@ def explain(conversation: str, asked: schemas.MapRequest, operator: Operator) ->
 
 
 @router.get("/{conversation}/turns/{number}/plot", response_class=Response, responses=A_FILE | _NO_PLOT)
-@lanes.TURNS
+@lanes.PLOTS
 def plot(conversation: str, number: int, form: Literal["png", "svg"] = "png") -> Response:
     chat = _resumed(conversation)
     if not 1 <= number <= len(chat.turns):
