@@ -20,6 +20,7 @@ from isoline.data.variables import listing
 from isoline.errors import BadValueError, IsolineError
 from isoline.estimators.catalogue import load
 from isoline.estimators.model import Model
+from isoline.explainers.facts import Facts
 from isoline.explainers.phrasing import describe
 from isoline.explainers.query import Query
 
@@ -79,8 +80,12 @@ class Chat:
         """An earlier turn's plot, drawn again from its queries."""
         from isoline.explainers.plots.figures import plot
 
+        return plot(self.results(turn), plot_form(form))
+
+    def results(self, turn: Turn) -> list[Facts]:
+        """An earlier turn's facts, computed again from its queries."""
         parts = [run_step(routing.model_named(self.subject, s.model), s.query, self.audience) for s in turn.steps]
-        return plot(shown_results(parts), plot_form(form))
+        return shown_results(parts)
 
     def _take_turn(self, question: str, query: Query | None = None) -> Answer:
         answer, steps, context = self._answer(question, query, self.llm)

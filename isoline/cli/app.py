@@ -12,6 +12,7 @@ from isoline.cli.fit import fit
 from isoline.cli.models import models
 from isoline.cli.options import BAD_INPUT
 from isoline.cli.predict import predict
+from isoline.cli.report import report
 from isoline.cli.serve import serve
 from isoline.errors import IsolineError
 
@@ -29,6 +30,7 @@ app.command()(check)
 app.command()(models)
 app.command()(fit)
 app.command()(predict)
+app.command()(report)
 app.command()(serve)
 
 

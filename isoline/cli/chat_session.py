@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,6 @@ from isoline.agent.questions.scope import abilities
 from isoline.agent.suggestions import suggestions
 from isoline.agent.welds import FAMILY
 from isoline.cli import answers
-from isoline.cli.chat_report import write_report
 from isoline.cli.chat_terminal import PROMPT, Names, piped_lines, typed_lines
 from isoline.cli.options import BAD_INPUT
 from isoline.data.files import write_atomically
@@ -37,7 +37,7 @@ Join requests with "then".
   /model          the model, its ranges and its measured error
   /plot [FILE]    save the last plot, as .png or .svg
   /facts          the computed figures behind the last answer
-  /report [FILE]  write this conversation out, with its plots
+  /report [FILE]  write this conversation out, as .md, .html or .docx
   /help           this, and questions to try
   /quit           leave, as Ctrl-D does
 
@@ -169,9 +169,12 @@ class Session:
             typer.echo("\n\n".join("\n".join(_outline({**one, "query": None, "views": None})) for one in facts))
 
     def _report(self, target: str) -> None:
+        from isoline import reports
+
         self._last_result()
+        path = Path(target or f"isoline-chat-{datetime.now():%Y%m%d-%H%M%S}.md").expanduser()
         with self._spinner():
-            path = write_report(self._chat, Path(target).expanduser() if target else None)
+            reports.write(reports.of_conversation(self._chat), path, plot_files=True)
         self._say(f"Report: {path}")
 
     def _last_result(self) -> Turn:

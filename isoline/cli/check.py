@@ -1,7 +1,5 @@
 """isoline check"""
 
-import math
-import sys
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from isoline.cli import options
+from isoline.cli.texts import read_text
 from isoline.data.files import write_atomically
 from isoline.errors import BadValueError, WriteError
 
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
     from isoline.crosscheck.report import Checked, Report, Verdict
 
 CONTRADICTED = 1
-MAX_BYTES = 4_000_000
 _LONGEST_SHOWN = 400
 _LABELS: "dict[Verdict, tuple[str, str]]" = {
     "contradicted": ("contradicted", "red"),
@@ -50,7 +48,7 @@ def check(
     from isoline.agent.checking import check as check_text
 
     target = _target(file, copy, fix=fix)
-    text = _read(file)
+    text = read_text(file)
     opened = options.open_model(model, output, inputs, group, estimator, sheet)
     opened = opened.with_curve(curve) if curve else opened
     point, second_reader = options.parse_point(opened, at), options.open_llm(llm, base_url)
@@ -78,28 +76,6 @@ def _target(file: Path, copy: Path | None, *, fix: bool) -> Path | None:
     if (beside := file.parent / f"{file.stem}.fixed{file.suffix}").exists():
         raise WriteError(f"{beside} exists. Delete it, or name the copy: --fix COPY.")
     return beside
-
-
-def _read(file: Path) -> str:
-    from charset_normalizer import from_bytes
-
-    name = "Standard input" if file == Path("-") else str(file)
-    try:
-        if file == Path("-"):
-            content = sys.stdin.buffer.read(MAX_BYTES + 1)
-        else:
-            with file.open("rb") as stream:
-                content = stream.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise BadValueError(f"Cannot read {name}: {error.strerror}. Give the path of a text file.") from error
-    if len(content) > MAX_BYTES:
-        raise BadValueError(f"{name} is over {MAX_BYTES // 1_000_000} MB. Check it in parts.")
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"], threshold=math.inf).best()
-    if decoded is None or "\0" in (text := str(decoded)):
-        raise BadValueError(f"{name} is not text. Save it as plain text or Markdown.")
-    if not text.strip():
-        raise BadValueError(f"{name} is empty. Give a text to check.")
-    return text
 
 
 def _aliases(pairs: list[str]) -> dict[str, str]:

@@ -1,0 +1,79 @@
+"""A report as plain data, which each form renders. All its text is text: none of it is markup."""
+
+import base64
+from dataclasses import dataclass
+from typing import Literal
+
+from isoline.agent.narrator.writer import Sentence
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: Literal[1, 2] = 1
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """A warning is set in a box, a point in a list, and a note in small type. `label` opens it in bold."""
+
+    sentences: tuple[Sentence, ...]
+    style: Literal["text", "warning", "point", "note"] = "text"
+    label: str = ""
+
+    @property
+    def text(self) -> str:
+        return " ".join(sentence.text for sentence in self.sentences)
+
+
+@dataclass(frozen=True)
+class Table:
+    """With no header, the first column names the rows."""
+
+    caption: str
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
+class Figure:
+    caption: str
+    png: bytes
+    # Its share of the width of the text.
+    width: float = 1.0
+
+    def data_uri(self) -> str:
+        return f"data:image/png;base64,{base64.b64encode(self.png).decode()}"
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Text whose lines are kept as they are."""
+
+    text: str
+
+    @property
+    def lines(self) -> list[str]:
+        return [printable(line) for line in self.text.split("\n")]
+
+
+Block = Heading | Paragraph | Table | Figure | Listing
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    subtitle: str
+    blocks: tuple[Block, ...]
+    # What its author should know before handing it on, a line each. The document shows them too.
+    shortcomings: tuple[str, ...] = ()
+
+
+def printable(text: str) -> str:
+    """On one line, and without the characters that XML forbids or that would reorder what is shown."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def capitalised(text: str) -> str:
+    """A name such as pH keeps its case."""
+    return text[:1].upper() + text[1:] if text.split(" ")[0].islower() else text

@@ -1,0 +1,178 @@
+"""The body of a report on a model, section by section."""
+
+from isoline.agent.narrator.choices import MAX_MOVED
+from isoline.agent.narrator.writer import Sentence
+from isoline.data.numbers import trimmed
+from isoline.data.variables import Variable, listing
+from isoline.explainers.plots.charts import MAX_BARS
+from isoline.explainers.plots.parity import spoken_error
+from isoline.reports import figures
+from isoline.reports.document import capitalised
+from isoline.reports.draft import Draft
+from isoline.reports.study import Passage, Study
+
+_MOST_LEVELS_LISTED = 6
+# Of the sentences that only add detail to an effect.
+_MOST_DETAILS = {"student": 1, "engineer": 2, "researcher": 9}
+
+
+def data(draft: Draft, study: Study) -> None:
+    model, words, card = study.model, study.words, study.model.card
+    draft.heading("The data and the model's error")
+    sentences = [f"Its source is {card.source}."] * bool(card.source)
+    sentences += [
+        f"{capitalised(words.label(name))} is {meaning}."
+        for name, meaning in card.definitions.items()
+        if name in study.outputs
+    ]
+    if card.base:
+        rest = listing([f"{trimmed(amount)} {symbol}" for symbol, amount in card.base.items()])
+        sentences.append(f"The rest of the composition is fixed, in wt%, at {rest}.")
+    if others := [variable.label for variable in model.outputs if variable.name not in study.outputs]:
+        sentences.append(f"It also predicts {listing(others)}, which this report leaves out.")
+    draft.say([f"The model is {card.method}.", *sentences])
+    rows = [
+        (capitalised(v.label), words.unit(v.name), _range(study, v), _bare(study, v.name, study.typical[v.name]))
+        for v in model.inputs
+    ]
+    draft.table("The inputs, and the ranges that the model covers.", ("Input", "Unit", "Range", "Typical value"), rows)
+    if measured := [name for name in study.outputs if name in card.accuracy]:
+        _errors(draft, study, measured)
+        caption = f"Predictions for {card.record_noun} that were held out of the fit, against what was measured."
+        draft.figure(figures.parity(model, measured, caption))
+
+
+def _bare(study: Study, name: str, value: float | str) -> str:
+    return value if isinstance(value, str) else study.words.value(name, value, bare=True)
+
+
+def _range(study: Study, variable: Variable) -> str:
+    if levels := variable.levels:
+        return ", ".join(levels) if len(levels) <= _MOST_LEVELS_LISTED else f"{len(levels)} kinds"
+    return " to ".join(_bare(study, variable.name, end) for end in (variable.low, variable.high))
+
+
+def _errors(draft: Draft, study: Study, outputs: list[str]) -> None:
+    card = study.model.card
+    has_baseline = all(card.accuracy[name].baseline is not None for name in outputs)
+    rows = []
+    for name in outputs:
+        variable, found = study.model.output(name), card.accuracy[name]
+        errors = [spoken_error(variable, size or 0.0) for size in (found.error, found.baseline)[: 1 + has_baseline]]
+        rows.append((capitalised(variable.label), *errors, f"{found.count:,}"))
+    counted = "Rows" if card.from_table else capitalised(card.record_noun)
+    test = "in cross-validation" if card.from_table else f"against measured {card.record_noun}"
+    header = ("Output", "Error", *["Error of guessing the mean"] * has_baseline, counted)
+    borrowed = " It is borrowed from sister equations." * any(card.accuracy[name].borrowed for name in outputs)
+    draft.table(f"The root mean square error {test}.{borrowed}", header, rows)
+
+
+def ranking(draft: Draft, study: Study) -> None:
+    if not study.ranks or len(study.model.inputs) == 1:
+        return
+    draft.heading("What matters most")
+    ranks = list(study.ranks.values())
+    # The order itself is on the first page.
+    idle = [one for rank in ranks for one in rank.having("evidence") if "no clear effect" in one.text]
+    close = [one for rank in ranks for one in rank.having("caveat") if not any(c.measured for c in one.claims)]
+    draft.say(["Each input is moved in turn over its range, as far as records back it.", *close, *idle])
+    inputs = len(study.model.inputs)
+    caption = "How far each input moves each output" if len(ranks) > 1 else "How far each input moves the result"
+    caption += ", with standard errors" * study.model.card.from_table
+    caption += f". The first {MAX_BARS} of {inputs} inputs are shown." if inputs > MAX_BARS else "."
+    height = 0.9 + 0.25 * min(inputs, MAX_BARS)
+    draft.figure(figures.side_by_side([rank.facts for rank in ranks], caption, height))
+
+
+def effects(draft: Draft, study: Study) -> None:
+    shown = {output: passages for output, passages in study.effects.items() if passages}
+    if shown:
+        draft.heading("The effect of each leading input")
+    for output, passages in shown.items():
+        label, names = study.words.label(output), [study.words.label(one.facts.query.inputs[0]) for one in passages]
+        if len(study.outputs) > 1:
+            draft.heading(capitalised(label), 2)
+        for name, passage in zip(names, passages, strict=True):
+            draft.say(study.reworded(passage.facts, _trimmed(study, passage)), "point", capitalised(name))
+        caption = f"{capitalised(label)} against {listing(names)}."
+        draft.figure(figures.side_by_side([one.facts for one in passages], caption, 2.5))
+
+
+def _trimmed(study: Study, passage: Passage) -> list[Sentence]:
+    details = passage.having("evidence", "detail", "gloss")[_MOST_DETAILS[study.audience] :]
+    return [one for one in passage.sentences if one not in (*details, *passage.on_basis)]
+
+
+def maps(draft: Draft, study: Study) -> None:
+    if not study.maps:
+        return
+    draft.heading("The strongest inputs together")
+    titles = []
+    for passage in study.maps:
+        query, label = passage.facts.query, study.words.label
+        pair = listing([label(name) for name in query.inputs])
+        titles.append(f"{label(query.outputs[0])} over {pair}")
+        name = pair if len(study.ranks) == 1 else label(query.outputs[0])
+        draft.say(study.reworded(passage.facts, passage.having("caution", "lead")), "point", capitalised(name))
+    caption = f"{capitalised('; '.join(titles))}. The darker the shading, the more records lie nearby."
+    draft.figure(figures.of_results([passage.facts for passage in study.maps], caption, study.typical, 3.3))
+
+
+def window(draft: Draft, study: Study) -> None:
+    if not (passage := study.window):
+        return
+    draft.heading("Meeting the specification")
+    draft.say(study.reworded(passage.facts, passage.sentences))
+    caption = "Where a new test is likely to meet the specification."
+    draft.figure(figures.of_results([passage.facts], caption, study.typical, 3.9))
+
+
+def limits(draft: Draft, study: Study) -> None:
+    model, words, card = study.model, study.words, study.model.card
+    draft.heading("Where the model cannot be trusted")
+    outside = ["The model gives no answer outside the ranges of Table 1."]
+    outside += [f"{capitalised(card.joint_limit)}."] * bool(card.joint_limit)
+    if card.from_table:
+        outside.append("Inside them, a combination far from any record is a guess: curves are dotted there.")
+    draft.say(outside, "point", "Range")
+    unknown = [f"The effects of {listing(list(card.residuals))} are not modelled."] * bool(card.residuals)
+    unknown += ["Anything that the table does not record is unknown to the model."] * card.from_table
+    unknown += [f"It knows only {card.conditions}."] * bool(card.conditions and not card.residuals)
+    draft.say(unknown, "point", "Left out")
+    draft.say([one for passage in study.passages for one in passage.on_basis], "point", "Weak spots")
+    draft.heading("Which test would help", 2)
+    test = study.next_test
+    if len(model.inputs) <= MAX_MOVED:
+        draft.say([*test.having("lead"), *test.having("evidence")[:1]])
+    else:
+        rows = [(capitalised(words.label(name)), words.value(name, value)) for name, value in test.facts.found.items()]
+        draft.table("The setting at which a new test would help most.", ("Input", "Value"), rows)
+
+
+def method(draft: Draft, study: Study) -> None:
+    card = study.model.card
+    draft.heading("Method in brief")
+    if card.from_table:
+        draft.say(
+            [
+                f"The error comes from cross-validation: {card.record_noun} are held out whole, and predicted by a "
+                "model fitted to the rest.",
+                "An effect is called clear only if the records can tell it from zero with 95% confidence.",
+            ]
+        )
+    draft.say(
+        [
+            "An effect is the change in the prediction as one input moves and the others stay fixed.",
+            "A 90% interval is where nine new tests in ten would fall.",
+            "The standard deviation is the scatter of the records nearby, and data density is how many lie nearby, as "
+            "a percentile of the records' own.",
+            "The suggested test is the blend of two records with the most doubt and the least data around it.",
+        ]
+    )
+    draft.say(
+        [
+            "Each figure and trend in the text was computed again from the model before it was printed, and a sentence "
+            "that failed was withheld.",
+            "That shows that the text agrees with the model, not that the model is right.",
+        ]
+    )

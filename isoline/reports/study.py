@@ -1,0 +1,109 @@
+"""The analyses behind a report, each run, narrated and checked as a question would be."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from isoline.agent import loop
+from isoline.agent.inquiry import run_step
+from isoline.agent.llm import LLM
+from isoline.agent.loop import Audience, Narration
+from isoline.agent.narrator.writer import Sentence
+from isoline.estimators.model import Model
+from isoline.explainers.analyses.rank import Influence, RankFacts
+from isoline.explainers.facts import Facts
+from isoline.explainers.phrasing import Phrasing, describe
+from isoline.explainers.query import Query
+
+MAX_OUTPUTS = 6
+# By the number of outputs: the inputs that get a curve for each, so that a report keeps its length.
+_CURVES, _FEWEST_CURVES = {1: 6, 2: 3, 3: 3}, 2
+
+
+@dataclass(frozen=True)
+class Passage:
+    facts: Facts
+    sentences: tuple[Sentence, ...]
+
+    def having(self, *roles: str) -> list[Sentence]:
+        """The sentences on its own subject."""
+        return [one for one in self.sentences if one.role in roles and one not in self.on_basis]
+
+    @property
+    def on_basis(self) -> list[Sentence]:
+        """What the model says of its own basis, and of inputs that it cannot separate. A report says each once."""
+        is_general = self.facts.query.kind in ("rank", "effect", "map")
+        return [one for one in self.sentences if is_general and one.role == "caveat" and not one.topic]
+
+
+class Study:
+    def __init__(
+        self, model: Model, outputs: Sequence[str], window: Query | None, llm: LLM | None, audience: Audience
+    ) -> None:
+        self.model, self.llm, self.audience, self.words = model, llm, audience, Phrasing(model, {})
+        self.typical = model.point(model.typical())
+        self.withheld = 0
+        # Why the LLM stopped writing, if it did. It is not waited for again.
+        self.fault = ""
+        self.window = self.run(window) if window else None
+        self.outputs = _chosen(model, outputs, [limit.name for limit in window.limits] if window else [])
+        errors = model.card.accuracy
+        self.unlearnt = [name for name in self.outputs if name in errors and not errors[name].learnt]
+        self.accuracy = self.run(Query("about", self.outputs, topic="accuracy"))
+        self.ranks = {name: self.run(Query("rank", (name,))) for name in self.outputs if name not in self.unlearnt}
+        most = _CURVES.get(len(self.ranks), _FEWEST_CURVES)
+        self.effects = {
+            name: [
+                self.run(Query("effect", (name,), (one.input,))) for one in self.influences(name)[:most] if one.clear
+            ]
+            for name in self.ranks
+        }
+        self.maps = [self.run(Query("map", (name,), pair)) for name in self.ranks for pair in self._pairs(name)]
+        self.next_test = self.run(Query("reliability", self.outputs, topic="next test"))
+
+    def run(self, query: Query) -> Passage:
+        part = run_step(self.model, query, self.audience)
+        self.withheld += part.narration.withheld
+        return Passage(part.results[0], part.narration.sentences)
+
+    def reworded(self, facts: Facts, sentences: Sequence[Sentence]) -> Sequence[Sentence]:
+        """In the LLM's words, as far as those pass the check."""
+        if not self.llm or self.fault or not sentences:
+            return sentences
+        question = describe(facts.model, facts.query)
+        told = loop.with_llm(facts, Narration(tuple(sentences)), question, self.audience, self.llm)
+        self.withheld, self.fault = self.withheld + told.withheld, told.fault
+        return told.sentences
+
+    def influences(self, output: str) -> tuple[Influence, ...]:
+        facts = self.ranks[output].facts
+        assert isinstance(facts, RankFacts)
+        return facts.rankings[0].influences
+
+    @property
+    def passages(self) -> list[Passage]:
+        return [*self.ranks.values(), *(one for own in self.effects.values() for one in own), *self.maps]
+
+    def disputes(self) -> dict[str, list[str]]:
+        """For each output, the inputs whose effect the measurements dispute."""
+        found = {
+            output: [one.facts.query.inputs[0] for one in own if any(map(is_measured, one.sentences))]
+            for output, own in self.effects.items()
+        }
+        return {output: names for output, names in found.items() if names}
+
+    def _pairs(self, output: str) -> list[tuple[str, str]]:
+        """The strongest input with the next, and with the third too if there is one output."""
+        names = [one.input for one in self.influences(output) if one.clear and not self.model.input(one.input).levels]
+        return [(names[0], other) for other in names[1 : 3 if len(self.ranks) == 1 else 2]]
+
+
+def is_measured(sentence: Sentence) -> bool:
+    return any(claim.measured for claim in sentence.claims)
+
+
+def _chosen(model: Model, asked: Sequence[str], limited: Sequence[str]) -> tuple[str, ...]:
+    """Unless some are named: those with a specification, then those whose error was measured."""
+    names = [variable.name for variable in model.outputs]
+    measured = [name for name in names if name in model.card.accuracy] or names
+    wanted = [model.output(name).name for name in asked] or [*(name for name in limited if name in names), *measured]
+    return tuple(sorted(list(dict.fromkeys(wanted))[:MAX_OUTPUTS], key=names.index))
