@@ -20,13 +20,13 @@ from isoline.estimators.curve_columns import Quadratic, require_cooling_rows
 from isoline.estimators.density import Density
 from isoline.estimators.features import Completion, Encoding
 from isoline.estimators.gaussian_process_fit import train_gaussian_process
-from isoline.estimators.learner import Sample, Trainer
+from isoline.estimators.learner import FOLDS, Fold, Sample, Trainer
 from isoline.estimators.local_linear_fit import train_local_linear
 from isoline.estimators.mlp import MlpModel, train_mlp
 from isoline.estimators.paper import PaperModel, train_paper_cae
 from isoline.estimators.records import Accuracy, Card, Records
 from isoline.estimators.table_model import Fit, TableModel, possible_values
-from isoline.estimators.validation import FOLDS, accuracy, calibrate, cross_validate
+from isoline.estimators.validation import accuracy, calibrate, cross_validate, forecast, learn, root_mean_square
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -112,12 +112,12 @@ def fit_dataset(
             progress(next(counter), total)
 
     report()
-    fits, accuracies = {}, {}
+    fits, accuracies, days = {}, {}, records.days
     # The matrices are too small to gain from threads, and one thread gives the same digits on any number of cores.
     with threadpool_limits(1, user_api="blas"):
         for output, y, rows in zip(dataset.outputs, records.y.T, measured, strict=True):
             in_logs = method.model_type is TableModel and spans_decades(y, trim=0.02)
-            sample = Sample(features, y, records.groups, np.isnan(records.x), encoding.owners, encoding.numeric)
+            sample = Sample(features, y, records.groups, np.isnan(records.x), encoding.owners, encoding.numeric, days)
             sample = sample if len(rows) == len(y) else sample.take(rows)
             density = Density(records, rows, encoding, completion)
             fits[output.name], accuracies[output.name] = _fit_output(method, output, sample, density, in_logs, report)
@@ -142,16 +142,29 @@ def _fit_output(
     method: _Method, output: Variable, measured: Sample, density: Density, in_logs: bool, report: Callable[[], None]
 ) -> tuple[Fit, Accuracy]:
     sample = replace(measured, y=np.log(measured.y)) if in_logs else measured
-    held_out = cross_validate(method.train, sample, report)
-    learner = method.train(sample, held_out)
-    predicted = sample.y - held_out.residuals
-    predicted = np.clip(np.exp(np.clip(predicted, -300, 300)) if in_logs else predicted, *possible_values(output))
-    error = accuracy(measured, replace(held_out, residuals=measured.y - predicted))
+
+    def in_own_unit(fitted: Array) -> Array:
+        return np.clip(np.exp(np.clip(fitted, -300, 300)) if in_logs else fitted, *possible_values(output))
+
+    learn_from = partial(learn, method.train, held_out=None, removes_shifts=method.model_type is not PaperModel)
+    held_out = cross_validate(learn_from, sample, report)
+    whole = learn_from(sample, held_out=held_out)
+    predicted = in_own_unit(sample.y - held_out.residuals)
+    # Guessing the mean is also told of the shifts, or a model that had learnt only those would seem to know the inputs.
+    levelled = replace(sample, y=sample.y - whole.timeline.offsets(sample.days))
+    guessed = replace(levelled, y=np.exp(levelled.y)) if in_logs else levelled
+    error = accuracy(guessed, replace(held_out, residuals=measured.y - predicted))
     held_out = replace(held_out, residuals=sample.y - (np.log(predicted) if in_logs else predicted))
     if in_logs:
-        of_logs = accuracy(sample, held_out)
+        of_logs = accuracy(levelled, held_out)
         error = replace(error, ratio_in_logs=of_logs.error / (of_logs.baseline or 1.0))
-    return Fit(learner, held_out.residuals, calibrate(sample, held_out, density), in_logs), error
+    if latest := forecast(learn_from, sample):
+        rows, misses = latest
+        missed = root_mean_square(measured.y[rows] - in_own_unit(sample.y[rows] - misses))
+        error = replace(error, latest_error=missed, latest_heats=len(np.unique(sample.groups[rows])))
+    folds = tuple(map(Fold, [learner.slim() for learner in held_out.learners], held_out.timelines))
+    calibration = calibrate(sample, held_out, density)
+    return Fit(whole.learner, held_out.residuals, calibration, in_logs, whole.timeline, folds), error
 
 
 def _with_balance_limit(card: Card, dataset: Dataset) -> Card:

@@ -1,7 +1,7 @@
 """A fitted Gaussian process. Predicting needs only NumPy; gaussian_process_fit.py does the fitting."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -89,6 +89,9 @@ class GaussianProcess(Learner):
         for rows in pieces(len(features), 4 * len(self.centres)):
             result[rows] = self.prior.basis(features[rows], self.centres) @ self.weights
         return self.offset + self.scale * result
+
+    def slim(self) -> Learner:
+        return replace(self, explained=self.explained[:, :0].copy(), pulls=self.pulls[:, :0].copy())
 
     def spread(self, features: Array) -> Array:
         prior = self.prior

@@ -10,7 +10,9 @@ import numpy as np
 
 from isoline.data.variables import Array
 from isoline.estimators.features import Grid, Indices, Mask
+from isoline.estimators.timeline import Timeline
 
+FOLDS = 5
 # Standard errors add up the pull of each heat. Beyond this many, heats are pooled, which leaves the sum unbiased.
 _MOST_POOLS = 256
 
@@ -26,11 +28,11 @@ class Sample:
     filled: Mask
     owners: Indices
     numeric: Mask
+    days: Array | None = None
 
     def take(self, rows: Indices) -> Sample:
-        return Sample(
-            self.features[rows], self.y[rows], self.groups[rows], self.filled[rows], self.owners, self.numeric
-        )
+        own = self.features[rows], self.y[rows], self.groups[rows], self.filled[rows]
+        return Sample(*own, self.owners, self.numeric, None if self.days is None else self.days[rows])
 
 
 class Learner(ABC):
@@ -48,6 +50,21 @@ class Learner(ABC):
     def grid_mean(self, grid: Grid) -> Array:
         return self.mean(grid.points())
 
+    def slim(self) -> Learner:
+        """A learner with the same mean, without whatever is large and serves only its errors."""
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """What was learnt from some of the rows."""
+
+    learner: Learner
+    timeline: Timeline
+
+    def misses(self, sample: Sample) -> Array:
+        return sample.y - self.learner.mean(sample.features) - self.timeline.offsets(sample.days)
+
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:
@@ -56,10 +73,15 @@ class HeldOut:
     residuals: Array
     folds: Indices
     learners: tuple[Learner, ...]
+    timelines: tuple[Timeline, ...] = ()
 
 
 # A learner that is trained without held-out residuals only has to predict.
 Trainer = Callable[[Sample, HeldOut | None], Learner]
+
+
+def fold_numbers(groups: Indices) -> Indices:
+    return np.unique(groups, return_inverse=True)[1] % FOLDS
 
 
 def pools(groups: Indices) -> Indices:

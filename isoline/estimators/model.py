@@ -107,6 +107,14 @@ class Model(ABC):
         """The standard error of mean(end) - mean(start). It is zero for an equation that is taken as given."""
         return np.zeros(len(start))
 
+    def time_error(self, output: str, start: Array, end: Array) -> Array:
+        """The part of `change_error`, in quadrature, that comes of inputs that follow time."""
+        return np.zeros(len(start))
+
+    def levelled(self, output: str) -> Array:
+        """Each record's result, brought to the level over time for which predictions hold."""
+        return self.records.y[:, self.outputs.index(self.output(output))]
+
     def gradient(self, output: str, x: Array, column: int) -> Array:
         """The slope of the mean along one input, per unit of that input."""
         return self.finite_difference(lambda points: self.mean(output, points), x, column)

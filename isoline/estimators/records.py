@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from isoline.data.formula import Formula, Rule
 from isoline.data.ledger import Ledger
+from isoline.data.practice import Derived, Practice
 from isoline.data.variables import Array, Variable
 
 
@@ -19,6 +19,10 @@ class Records:
     y: Array
     groups: NDArray[np.intp]
     ledger: Ledger | None = None
+
+    @property
+    def days(self) -> Array | None:
+        return None if self.ledger is None or self.ledger.days is None else self.ledger.days[: len(self.x)]
 
 
 @dataclass(frozen=True)
@@ -34,37 +38,15 @@ class Accuracy:
 
     # For an output that was fitted in logs, the error over the baseline there, where a few large values do not rule.
     ratio_in_logs: float | None = None
+    # With dates: the error on the latest heats, by a fit to earlier rows alone, and how many heats those are.
+    latest_error: float | None = None
+    latest_heats: int = 0
 
     @property
     def learnt(self) -> bool:
         if self.ratio_in_logs is not None:
             return self.ratio_in_logs < 0.95
         return self.baseline is None or self.error < 0.95 * self.baseline
-
-
-@dataclass(frozen=True)
-class Derived:
-    """A quantity computed from the inputs. It is no input itself, so it cannot be moved apart from its sources."""
-
-    variable: Variable
-    formula: Formula
-
-
-@dataclass(frozen=True)
-class Practice:
-    """What the plant can choose, at what cost, and what it must meet."""
-
-    # Inputs that cannot be chosen, and those that belong to the test, such as its age. Optima leave both alone.
-    given: tuple[str, ...] = ()
-    test_conditions: tuple[str, ...] = ()
-    # For each output that has one, its specification.
-    specs: Mapping[str, Rule] = field(default_factory=dict)
-    # Limits on inputs, or on formulas of them, that every optimum and window keeps.
-    limits: tuple[Rule, ...] = ()
-    # The cost of one unit of an input, and the unit of that cost.
-    costs: Mapping[str, float] = field(default_factory=dict)
-    cost_unit: str = ""
-    derived: tuple[Derived, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -104,6 +86,8 @@ class Card:
     # The table's SHA-256, and the recipe that fits it again. The recipe can name heats, so it never enters a prompt.
     fingerprint: str = ""
     recipe: str = ""
+    # What in the table deserves a second look, in sentences. They name rows, so they never enter a prompt.
+    checks: tuple[str, ...] = ()
 
     @property
     def residual_variables(self) -> list[Variable]:

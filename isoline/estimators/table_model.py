@@ -3,19 +3,20 @@
 import copy
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from isoline.data.units import unit_of
-from isoline.data.variables import Array, Variable
+from isoline.data.variables import Array, Variable, listing
 from isoline.estimators.density import Density
-from isoline.estimators.learner import Learner
+from isoline.estimators.learner import Fold, Learner, fold_numbers
 from isoline.estimators.model import FLAT_SHARE, Z90, Model, Surface, normal_chance
 from isoline.estimators.records import Card, Records
 from isoline.estimators.response import Calibration, Response
+from isoline.estimators.timeline import Timeline
 from isoline.estimators.typical import typical_case
 
 _LARGEST_LOG = 300.0
@@ -30,6 +31,9 @@ class Fit:
     calibration: Calibration
     # The learner, the residuals and the calibration are of the natural log of the output.
     in_logs: bool = False
+    timeline: Timeline = field(default_factory=Timeline)
+    # The fits of cross-validation, which can predict a heat without having seen it.
+    folds: tuple[Fold, ...] = ()
 
 
 def possible_values(output: Variable) -> tuple[float, float]:
@@ -67,7 +71,7 @@ class TableModel(Model):
         return self._stretch(output, x) * self._response(output).std(self._encoding.encode(x))
 
     def test_spread(self, output: str, x: Array) -> Array:
-        return self._stretch(output, x) * self._response(output).test_spread(self._encoding.encode(x))
+        return self._stretch(output, x) * self._fitted_spread(output, x)
 
     def interval(self, output: str, x: Array) -> tuple[Array, Array]:
         if not self._in_logs(output):
@@ -96,15 +100,43 @@ class TableModel(Model):
 
     def change_error(self, output: str, start: Array, end: Array) -> Array:
         error = self._response(output).change_error(self._encoding.encode(start), self._encoding.encode(end))
-        if self._in_logs(output):
-            # Times the logarithmic mean of the two ends, so that a change is as clear as its logarithm is.
-            before, after = self.mean(output, start), self.mean(output, end)
-            step = np.maximum(np.abs(np.log(after / before)), 1e-12)
-            error *= np.minimum(before, after) * np.expm1(step) / step
+        error = np.hypot(error * self._stretch_between(output, start, end), self.time_error(output, start, end))
         if self.card.accuracy[self.output(output).name].learnt:
             return error
         # A model that predicts no better than the mean has no clear effects.
         return np.asarray(np.maximum(error, np.abs(self.mean(output, end) - self.mean(output, start))))
+
+    def time_error(self, output: str, start: Array, end: Array) -> Array:
+        if (tangle := self.timeline(output).tangle) is None:
+            return np.zeros(len(start))
+        ends = (self._completion.fill(self._encoding.encode(x)) for x in (start, end))
+        return tangle.error(*ends) * self._stretch_between(output, start, end)
+
+    def timeline(self, output: str) -> Timeline:
+        return self.fits[self.output(output).name].timeline
+
+    def levelled(self, output: str) -> Array:
+        return self.moved_by(output, super().levelled(output), -self.timeline(output).offsets(self.records.days))
+
+    def moved_by(self, output: str, values: Array, offsets: Array | float) -> Array:
+        """`offsets` are in the unit that the output was fitted in."""
+        return values * np.exp(offsets) if self._in_logs(output) else values + offsets
+
+    def caveats(self, outputs: Sequence[str], x: Array, varied: Sequence[str] = ()) -> list[str]:
+        if not (shifted := [self.output(name) for name in outputs if self.timeline(name).shifts]):
+            return []
+        basis = "hold for the latest level" if self.timeline(shifted[0].name).removed else "average over all dates"
+        return [f"the level of {listing([v.label for v in shifted])} has shifted over time, and these figures {basis}"]
+
+    def without_heat(self, output: str, group: int) -> "TableModel":
+        """The model as cross-validation had it when this heat was held out. Only its means and timeline are of use."""
+        name, view = self.output(output).name, copy.copy(self)
+        groups = self.records.groups[~np.isnan(super().levelled(name))]
+        if group not in groups:
+            return self
+        fold = self.fits[name].folds[fold_numbers(groups)[np.argmax(groups == group)]]
+        view.fits, view._responses = {name: replace(self.fits[name], learner=fold.learner, timeline=fold.timeline)}, {}
+        return view
 
     def possible(self, output: str) -> tuple[float, float]:
         return possible_values(self.output(output))
@@ -140,7 +172,11 @@ class TableModel(Model):
         return self.fits[self.output(output).name].in_logs
 
     def _in_log_terms(self, output: str, x: Array) -> tuple[Array, Array]:
-        return np.log(self.mean(output, x)), self._response(output).test_spread(self._encoding.encode(x))
+        return np.log(self.mean(output, x)), self._fitted_spread(output, x)
+
+    def _fitted_spread(self, output: str, x: Array) -> Array:
+        """A latest level that rests on few heats widens it."""
+        return np.hypot(self._response(output).test_spread(self._encoding.encode(x)), self.timeline(output).error)
 
     def _in_own_unit(self, output: str, fitted: Array) -> Array:
         values = np.exp(np.clip(fitted, -_LARGEST_LOG, _LARGEST_LOG)) if self._in_logs(output) else fitted
@@ -149,6 +185,14 @@ class TableModel(Model):
     def _stretch(self, output: str, x: Array) -> Array | float:
         """Units of the output for each unit that it was fitted in."""
         return self.mean(output, x) if self._in_logs(output) else 1.0
+
+    def _stretch_between(self, output: str, start: Array, end: Array) -> Array | float:
+        """For logs, the logarithmic mean of the two ends, so that a change is as clear as its logarithm is."""
+        if not self._in_logs(output):
+            return 1.0
+        before, after = self.mean(output, start), self.mean(output, end)
+        step = np.maximum(np.abs(np.log(after / before)), 1e-12)
+        return np.asarray(np.minimum(before, after) * np.expm1(step) / step)
 
     def _leaves_a_balance(self, x: Array) -> NDArray[np.bool_]:
         if not self.card.parts:

@@ -2,41 +2,66 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from scipy import special
 
 from isoline.data.variables import Array
 from isoline.estimators.density import Density
-from isoline.estimators.features import Mask, pieces, some_rows
-from isoline.estimators.learner import HeldOut, Learner, Sample, Trainer
+from isoline.estimators.features import Indices, Mask, pieces, some_rows
+from isoline.estimators.learner import FOLDS, Fold, HeldOut, Sample, Trainer, fold_numbers
 from isoline.estimators.model import Z90, Z95
 from isoline.estimators.records import Accuracy
 from isoline.estimators.response import SPREAD_PRIOR, Calibration
+from isoline.estimators.timeline_fit import find_timeline
 
-FOLDS = 5
 # A fold learns from at most this many rows, so on a longer table the stated error errs on the high side.
 MOST_FOLD_ROWS = 10_000
 _ENOUGH_COMPLETE_ROWS = 50
+_FEWEST_LATEST = 5
 
 
-def cross_validate(train: Trainer, sample: Sample, fold_done: Callable[[], None]) -> HeldOut:
-    """Each fold is fitted from scratch, tuning included, so nothing about a heat reaches its own prediction."""
-    folds = np.unique(sample.groups, return_inverse=True)[1] % FOLDS
-    residuals = np.empty(len(folds))
-    learners: list[Learner] = []
+def learn(train: Trainer, sample: Sample, held_out: HeldOut | None, *, removes_shifts: bool) -> Fold:
+    """Looks for shifts over time, and trains on the results as they would be at the latest level."""
+    timeline = find_timeline(sample, removed=removes_shifts)
+    return Fold(train(replace(sample, y=sample.y - timeline.offsets(sample.days)), held_out), timeline)
+
+
+def cross_validate(learn_from: Callable[[Sample], Fold], sample: Sample, fold_done: Callable[[], None]) -> HeldOut:
+    """Each fold is fitted from scratch, tuning and shifts included, so nothing of a heat reaches its own prediction."""
+    folds, residuals = fold_numbers(sample.groups), np.empty(len(sample.y))
+    learnt: list[Fold] = []
     for fold in np.unique(folds):
-        others, own = np.flatnonzero(folds != fold), folds == fold
-        learners.append(train(sample.take(others[some_rows(len(others), MOST_FOLD_ROWS)]), None))
-        residuals[own] = sample.y[own] - learners[-1].mean(sample.features[own])
+        learnt.append(learn_from(_thinned(sample, folds != fold)))
+        residuals[folds == fold] = learnt[-1].misses(sample.take(np.flatnonzero(folds == fold)))
         fold_done()
-    return HeldOut(residuals, folds, tuple(learners))
+    return HeldOut(residuals, folds, tuple(fold.learner for fold in learnt), tuple(fold.timeline for fold in learnt))
+
+
+def forecast(learn_from: Callable[[Sample], Fold], sample: Sample) -> tuple[Indices, Array] | None:
+    """The rows of the latest fifth of the heats, and their misses by a fit to the rows of earlier days alone."""
+    if sample.days is None or np.isnan(sample.days).all():
+        return None
+    first_days = np.full(sample.groups.max() + 1, np.nan)
+    np.fmin.at(first_days, sample.groups, np.floor(sample.days))
+    cut = np.nanquantile(first_days, 1 - 1 / FOLDS, method="higher")
+    if min(np.sum(first_days < cut), np.sum(first_days >= cut)) < _FEWEST_LATEST:
+        return None
+    rows = np.flatnonzero(first_days[sample.groups] >= cut)
+    # No day is given, since even an undated row of these heats belongs at the latest level.
+    return rows, learn_from(_thinned(sample, sample.days < cut)).misses(replace(sample.take(rows), days=None))
+
+
+def _thinned(sample: Sample, wanted: Mask) -> Sample:
+    rows = np.flatnonzero(wanted)
+    return sample.take(rows[some_rows(len(rows), MOST_FOLD_ROWS)])
 
 
 def accuracy(sample: Sample, held_out: HeldOut) -> Accuracy:
     y, folds = sample.y, held_out.folds
     guesses = (y.sum() - np.bincount(folds, y)) / (len(y) - np.bincount(folds))
-    error, baseline = _root_mean_square(held_out.residuals), _root_mean_square(y - guesses[folds])
+    error, baseline = root_mean_square(held_out.residuals), root_mean_square(y - guesses[folds])
     # With few heats the mean of the other folds is a poor guess by construction, which would flatter the model.
     return Accuracy(error, len(y), min(baseline, float(y.std(ddof=1))))
 
@@ -71,5 +96,5 @@ def _as_if_complete(misses: Array, filled: Mask) -> Array:
     return np.where(filled, misses * misses[~filled].mean() / misses[filled].mean(), misses)
 
 
-def _root_mean_square(values: Array) -> float:
+def root_mean_square(values: Array) -> float:
     return math.sqrt(np.mean(values**2))

@@ -94,8 +94,8 @@ def distances(model: Model, row: Array, records: Array) -> Array:
 
 
 def nearest(model: Model, output: str, row: Array) -> tuple[Array, Array]:
-    """The inputs and results of the closest records in which the output was measured."""
-    results = model.records.y[:, model.outputs.index(model.output(output))]
+    """The inputs and results of the closest records in which the output was measured, at the latest level."""
+    results = model.levelled(output)
     known = np.flatnonzero(~np.isnan(results))
     closest = known[np.argsort(distances(model, row, model.records.x[known]), kind="stable")[:NEIGHBOURS]]
     return model.records.x[closest], results[closest]

@@ -136,7 +136,7 @@ def _confounded(model: Model, curve: Curve, whole: Move) -> Move | None:
         model.row({curve.input: point[curve.input]}, ignore_others=True) for point in (whole.start, whole.end)
     )
     ignored = move(model, curve.output, start, end)
-    results = model.records.y[:, model.outputs.index(model.output(curve.output))]
+    results = model.levelled(curve.output)
     values = model.records.x[:, model.column(curve.input)]
     known = ~np.isnan(results + values)
     # The records' own trend must be beyond chance, counted in heats.
