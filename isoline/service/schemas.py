@@ -68,6 +68,7 @@ class AccuracyInfo(BaseModel):
 
 class OutputInfo(VariableInfo):
     better: str | None
+    whole: bool = Field(description="Results in its unit are written as whole numbers.")
     accuracy: AccuracyInfo | None
 
 
@@ -80,6 +81,7 @@ class ModelInfo(ModelEntry):
     inputs: list[InputInfo]
     outputs: list[OutputInfo]
     notes: list[str] = Field(description="What was read, dropped and assumed in fitting.")
+    checks: list[str] = Field(description="What the data check found in the table.")
     cautions: list[str] = Field(description="What holds for every prediction.")
     members: list[str] = Field(description="Of a family, the models that it chooses from.")
     suggestions: list[str] = Field(description="Questions to start with.")
@@ -103,7 +105,7 @@ class Estimate(BaseModel):
 class PointResult(BaseModel):
     at: Values
     in_range: bool
-    refused: str | None = Field(None, description="Why the point has no numbers.")
+    refused: str | None = Field(default=None, description="Why the point has no numbers.")
     predictions: dict[str, Estimate] = {}
     assumed: list[str] = []
     ignored: list[str] = []
@@ -119,16 +121,16 @@ class Predictions(BaseModel):
 
 
 class MapRequest(Asked):
-    output: Name | None = Field(None, description="By default, the first.")
-    x: Name | None = Field(None, description="By default, the strongest input.")
+    output: Name | None = Field(default=None, description="By default, the first.")
+    x: Name | None = Field(default=None, description="By default, the strongest input.")
     y: Name | None = None
     at: Stated = {}
-    ignore_others: bool = Field(False, description="Let unstated inputs move as in the records.")
+    ignore_others: bool = Field(default=False, description="Let unstated inputs move as in the records.")
     extrapolate: bool = False
 
 
 class SurfaceRequest(MapRequest):
-    size: int = Field(61, ge=2, le=limits.GRID_SIZE)
+    size: int = Field(default=61, ge=2, le=limits.GRID_SIZE)
 
 
 class Axis(VariableInfo):
@@ -162,7 +164,7 @@ class SurfaceResult(BaseModel):
 class CheckRequest(Asked):
     text: str = Field(min_length=1, max_length=limits.TEXT_CHARACTERS)
     at: Stated = {}
-    aliases: dict[Name, Name] = Field({}, max_length=50, description="The text's own words for variables.")
+    aliases: dict[Name, Name] = Field(default={}, max_length=50, description="The text's own words for variables.")
     extrapolate: bool = False
 
 
@@ -193,7 +195,7 @@ class CheckResult(BaseModel):
 
 class ReportRequest(Asked):
     form: ReportForm = "html"
-    specs: list[Line] | None = Field(None, description='Such as "yield >= 480". By default, the model\'s own.')
+    specs: list[Line] | None = Field(default=None, description='Such as "yield >= 480". By default, the model\'s own.')
     questions: list[Line] = []
     audience: Audience = "engineer"
 
@@ -212,14 +214,14 @@ class TableInfo(BaseModel):
     sheets: list[str]
     sheet: str | None
     rows: int = 0
-    columns: list[ColumnInfo] = Field([], description="Empty while one of several sheets has yet to be chosen.")
+    columns: list[ColumnInfo] = Field(default=[], description="Empty while one of several sheets has yet to be chosen.")
     notes: list[str] = []
 
 
 class FitRequest(Asked):
     table: Name = Field(description="An upload's id.")
     outputs: Names = Field(min_length=1)
-    inputs: Names = Field([], description="By default they are chosen.")
+    inputs: Names = Field(default=[], description="By default they are chosen.")
     group: Names = []
     sheet: Name | None = None
     estimator: Literal["auto", "cae", "cae-paper", "closed-form", "mlp"] = "auto"
@@ -229,9 +231,9 @@ class FitStatus(BaseModel):
     id: str
     state: Literal["queued", "running", "done", "failed"] = "queued"
     done: int = 0
-    total: int | None = Field(None, description="The number of steps, once the table has been read.")
+    total: int | None = Field(default=None, description="The number of steps, once the table has been read.")
     attempts: int = 0
-    model: str | None = Field(None, description="The model's name, when it is done.")
+    model: str | None = Field(default=None, description="The model's name, when it is done.")
     error: str | None = None
 
 
@@ -250,7 +252,7 @@ class SentenceInfo(BaseModel):
     by: Literal["built-in", "llm"]
     claims: int
     verdict: Literal["supported", "background"] | None = Field(description="Null where there was nothing to check.")
-    evidence: list[str] = Field([], description="What the model gives for each claim.")
+    evidence: list[str] = Field(default=[], description="What the model gives for each claim.")
     starts_line: bool = False
 
 

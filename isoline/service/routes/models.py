@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 from fastapi import APIRouter, Response
 
+from isoline import reports
 from isoline.agent import welds
 from isoline.agent.checking import check
 from isoline.agent.llm import without_key
 from isoline.agent.suggestions import suggestions
+from isoline.data.units import unit_of
 from isoline.data.variables import Point, Variable
 from isoline.errors import BadValueError, OutOfRangeError
 from isoline.estimators import shelf
@@ -51,10 +53,16 @@ def describe_model(name: str) -> schemas.ModelInfo:
             for v in model.inputs
         ],
         outputs=[
-            schemas.OutputInfo(**variable_data(v), better=v.better, accuracy=None if is_family else _accuracy(model, v))
+            schemas.OutputInfo(
+                **variable_data(v),
+                better=v.better,
+                whole=unit_of(v.unit).whole,
+                accuracy=None if is_family else _accuracy(model, v),
+            )
             for v in model.outputs
         ],
         notes=list(card.notes),
+        checks=list(card.checks),
         cautions=cautions(model, list(model.outputs)),
         members=[welds.member(element).name for element in welds.ELEMENTS if is_family],
         suggestions=suggestions(model),
@@ -101,8 +109,6 @@ def check_text(name: str, asked: schemas.CheckRequest, operator: Operator) -> sc
 @router.post("/{name}/report", response_class=Response, responses=A_FILE)
 @lanes.REPORTS
 def report_on_model(name: str, asked: schemas.ReportRequest, operator: Operator) -> Response:
-    from isoline import reports
-
     document = reports.build(
         model_named(name), specs=asked.specs, questions=asked.questions, llm=operator.new_llm(), audience=asked.audience
     )
