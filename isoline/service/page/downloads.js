@@ -1,0 +1,36 @@
+// Saving the report and the conversation.
+
+import { fetchFile, path } from "./api.js";
+import { conversationId } from "./chat.js";
+import { byId, html } from "./dom.js";
+import { Status } from "./status.js";
+
+const KEPT_MILLISECONDS = 60_000;
+
+const status = new Status(byId("download-status"));
+const form = byId("download-form");
+let model = null;
+
+export function openDownloads(opened) {
+  model = opened;
+  status.clear();
+}
+
+function save(message, url, body) {
+  if (status.busy) return;
+  status.during(message, async (signal) => {
+    const file = await fetchFile(url, { body, signal });
+    const link = html("a", { href: URL.createObjectURL(file), download: file.name });
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), KEPT_MILLISECONDS);
+  });
+}
+
+byId("download-report").addEventListener("click", () =>
+  save("Writing the report. This can take half a minute…", path("models", model.name, "report"), { form: form.value }),
+);
+
+byId("download-conversation").addEventListener("click", () => {
+  if (!conversationId()) return status.fail("There is no conversation yet. Ask a question, or click the map.");
+  save("Writing out the conversation…", `${path("conversations", conversationId(), "report")}?form=${form.value}`);
+});
