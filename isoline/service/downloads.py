@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 from fastapi import Response
 
+from isoline import reports
 from isoline.service.schemas import ReportForm
 
 BINARY = "application/octet-stream"
@@ -16,7 +17,5 @@ def download(content: bytes, name: str, media_type: str = BINARY) -> Response:
     return Response(content, media_type=media_type, headers={"Content-Disposition": disposition})
 
 
-def report_file(document: Any, stem: str, form: ReportForm) -> Response:
-    from isoline import reports
-
+def report_file(document: reports.Document, stem: str, form: ReportForm) -> Response:
     return download(reports.render(document, form), f"{stem}.{form}", reports.FORMS[form])

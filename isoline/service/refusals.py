@@ -14,7 +14,7 @@ from isoline.data.home import home
 from isoline.errors import BusyError, IsolineError, ModelFileError, NotFoundError, StoreError, WriteError
 
 # These speak of the server's files, which are the operator's business.
-_OF_THE_STORE = (ModelFileError, StoreError, WriteError)
+_OF_THE_STORE = (ModelFileError, OSError, StoreError, WriteError)
 _STATUSES = ((NotFoundError, 404), (BusyError, 429), (_OF_THE_STORE, 409), (IsolineError, 422))
 _log = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ def refusal(status: int, detail: str, headers: Mapping[str, str] | None = None) 
     return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status, headers)
 
 
-def told(error: IsolineError) -> str:
+def told(error: Exception) -> str:
     """What a client may know of an error."""
     if isinstance(error, _OF_THE_STORE):
         _log.error("%s", error)
@@ -33,7 +33,8 @@ def told(error: IsolineError) -> str:
 
 def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(IsolineError)
-    async def refuse(_: Request, error: IsolineError) -> JSONResponse:
+    @app.exception_handler(OSError)
+    async def refuse(_: Request, error: Exception) -> JSONResponse:
         return refusal(next(status for kind, status in _STATUSES if isinstance(error, kind)), told(error))
 
     @app.exception_handler(RequestValidationError)

@@ -9,7 +9,6 @@ from pathlib import Path
 from filelock import FileLock
 
 from isoline.data.home import home
-from isoline.errors import StoreError
 
 _ID = re.compile(r"[0-9a-f]{32}")
 
@@ -36,8 +35,5 @@ def lock(name: str) -> FileLock:
 @contextmanager
 def locked(name: str) -> Iterator[Path]:
     """A folder, which no other thread or process changes meanwhile."""
-    try:
-        with lock(name):
-            yield folder(name)
-    except OSError as error:
-        raise StoreError(f"Cannot use {home()}: {error.strerror}. Set ISOLINE_HOME to another folder.") from error
+    with lock(name):
+        yield folder(name)

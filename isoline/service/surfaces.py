@@ -74,7 +74,7 @@ def surface_of(model: Model, asked: schemas.SurfaceRequest) -> schemas.SurfaceRe
         std=as_data(std),
         density=as_data(found.density),
         isolines={"mean": lines(mean), "std": lines(std), "density": lines(found.density)},
-        sparse=sparse.tolist(),
+        sparse=as_data(sparse),
         records=_places(model.records.x[:, columns]).tolist(),
         notes=[*notes, *cautions(model, [output])],
     )

@@ -155,3 +155,11 @@ def test_a_bad_background_file_is_named_without_its_folder(client, home):
     (home / "background.toml").write_text("not toml")
     detail = client.post("/conversations", json={"model": "weld"}).json()["detail"]
     assert ("background.toml" in detail, str(home) in detail) == (True, False)
+
+
+def test_a_conversations_report_keeps_questions_as_text(client):
+    conversation = start(client)
+    ask(client, conversation, "<script>alert(1)</script>")
+    response = client.get(f"{conversation}/report")
+    assert ("&lt;script&gt;alert" in response.text, "<script" in response.text) == (True, False)
+    assert "script-src" not in response.headers["content-security-policy"]

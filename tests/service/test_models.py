@@ -118,3 +118,11 @@ def test_a_damaged_model_is_refused_without_its_path(client, fitted, home, caplo
     assert (response.status_code, str(home) in response.text, str(home) in caplog.text) == (409, False, True)
     assert fitted in client.get("/models").text
     assert client.delete(f"/models/{fitted}").status_code == 204
+
+
+def test_a_report_holds_its_specification_and_questions(client):
+    asked = {"form": "md", "specs": ["yield >= 483"], "questions": ["What is the tensile strength at 1.23 Mn?"]}
+    response = client.post("/models/weld-ni/report", json=asked)
+    assert response.headers["content-disposition"] == "attachment; filename*=utf-8''weld-ni-report.md"
+    assert ("483 MPa" in response.text, "1.23 wt% Mn" in response.text) == (True, True)
+    assert client.post("/models/weld-ni/report", json={"specs": ["shine >= 3"]}).status_code == 422

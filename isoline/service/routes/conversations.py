@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, HTTPException, Query, Response
 
+from isoline import reports
 from isoline.agent.context import Turn
 from isoline.agent.conversations import SavedChat, Store
 from isoline.agent.llm import LLM
@@ -88,8 +89,6 @@ def plot(conversation: str, number: int, form: Literal["png", "svg"] = "png") ->
 @router.get("/{conversation}/report", response_class=Response, responses=A_FILE)
 @lanes.REPORTS
 def report_on_conversation(conversation: str, form: schemas.ReportForm = "html") -> Response:
-    from isoline import reports
-
     chat = _resumed(conversation)
     return report_file(reports.of_conversation(chat), f"{chat.subject.name}-conversation", form)
 
@@ -114,7 +113,7 @@ def _shown(conversation: str, number: int, turn: Turn) -> schemas.TurnInfo:
     ]
     has_plot = any(step.query.kind != "about" for step in turn.steps)
     plot_path = f"/api/conversations/{conversation}/turns/{number}/plot" if has_plot else None
-    answer = turn.answer | {"blocks": blocks}
+    answer: dict[str, Any] = turn.answer | {"blocks": blocks}
     return schemas.TurnInfo(**answer, number=number, question=turn.question, asked=turn.asked, plot=plot_path)
 
 
