@@ -21,7 +21,7 @@ def models(
     ] = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """List the built-in models and those fitted by the service, or describe one: its ranges, measured error and source."""
+    """List the models that have a name, or describe one: its ranges, measured error and source."""
     if equation:
         if not model:
             raise BadValueError("--equation needs a model. Name one, such as weld-ni-measured.")
