@@ -11,7 +11,8 @@ from isoline.data.units import convert
 from isoline.data.variables import Point, Variable, find_variable, listing
 from isoline.errors import BadValueError, OutOfRangeError
 from isoline.estimators.model import Model
-from isoline.explainers.query import Basis, Goal, Kind, Limit, Query
+from isoline.explainers.plant import HOW_TO_GIVE_COSTS, Plant, named
+from isoline.explainers.query import COST, Basis, Goal, Kind, Limit, Query
 from isoline.explainers.shorthands import spelt_out
 
 
@@ -50,11 +51,16 @@ def validated(model: Model, query: Query) -> Query:
         end=exact(query.end),
         limits=limits,
         goals=goals,
+        given=tuple(model.input(name).name for name in query.given),
+        costs={model.input(name).name: price for name, price in query.costs.items()},
     )
+    _require_computable(model, query)
     query = _with_limits_placed(model, query)
     if not query.extrapolate:
         for point in (query.at, query.start, query.end):
             require_in_range(model, point)
+    for point in (query.at, query.start, query.end):
+        _require_computable(model, point)
     moved = [name for name, value in query.end.items() if {**query.at, **query.start}.get(name) != value]
     if query.kind != "about" and len(varied := query.inputs or moved) == 1:
         model.require_modelled(varied[0], query.outputs)
@@ -63,14 +69,38 @@ def validated(model: Model, query: Query) -> Query:
     return query
 
 
+def _require_computable(model: Model, point: Point) -> None:
+    """Even when extrapolating, since the arithmetic would overflow."""
+    for name, value in point.items():
+        variable = model.input(name)
+        size = abs(variable.encode(value))
+        if size > 1e100 or (variable.log and 0 < size < 1e-100):
+            raise OutOfRangeError(f"{name} is too far out to compute with. Stay near {_range(variable)}.")
+
+
 def _require_well_formed(query: Query) -> None:
-    for value, choices in ((query.kind, Kind), (query.basis, Basis), *((goal, Goal) for goal in query.goals.values())):
+    goals = (*query.goals.values(), *query.aims.values())
+    for value, choices in ((query.kind, Kind), (query.basis, Basis), *((goal, Goal) for goal in goals)):
         if value not in get_args(choices):
             raise BadValueError(f"A query cannot have {value!r}. Choose {listing(get_args(choices), 'or')}.")
     if not 0 < query.chance < 1:
         raise BadValueError(f"A window's chance must lie between 0 and 1, such as 0.9; got {query.chance:g}.")
     if query.target is not None and not math.isfinite(query.target):
         raise BadValueError(f"The target must be a number; got {query.target}.")
+
+
+def _require_computable(model: Model, query: Query) -> None:
+    plant = Plant(model, query)
+    if not all(0 <= price < math.inf for price in query.costs.values()):
+        raise BadValueError("A cost must be a number, zero or more.")
+    for formula in (*map(named, (*query.computed, *query.aims)), *(rule.of for rule in query.rules)):
+        if COST in formula.names and not plant.costs:
+            raise BadValueError(f"{model.name} has no costs. {HOW_TO_GIVE_COSTS.format(model.inputs[0].label)}")
+        if categories := [name for name in plant.sources(formula) if model.input(name).levels]:
+            raise BadValueError(f"{categories[0]} is a category, so it has no place in a sum or a cost. Leave it out.")
+    for rule in query.rules:
+        if not rule.ends[0] <= rule.ends[1]:
+            raise BadValueError(f"The limits on {rule.of.spoken(str)} admit no value. Give the lower one first.")
 
 
 def _with_limits_placed(model: Model, query: Query) -> Query:

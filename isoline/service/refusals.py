@@ -40,6 +40,8 @@ def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(RequestValidationError)
     async def refuse_malformed(_: Request, error: RequestValidationError) -> JSONResponse:
         first = error.errors()[0]
+        if first["type"] == "json_invalid":
+            return refusal(422, "The body is not valid JSON. Correct it.")
         place = ".".join(map(str, first["loc"][1:] or first["loc"]))
         return refusal(422, f"{place[:200]}: {first['msg']}.")
 

@@ -163,3 +163,9 @@ def test_a_conversations_report_keeps_questions_as_text(client):
     response = client.get(f"{conversation}/report")
     assert ("&lt;script&gt;alert" in response.text, "<script" in response.text) == (True, False)
     assert "script-src" not in response.headers["content-security-policy"]
+
+
+@pytest.mark.parametrize("rate", [1e-320, "1e308"])
+def test_a_point_too_far_out_to_compute_with_is_refused(client, rate):
+    response = client.post(f"{start(client, 'cct', extrapolate=True)}/explain", json={"at": {"cooling_rate": rate}})
+    assert (response.status_code, "too far out" in response.text) == (422, True)
