@@ -7,9 +7,10 @@ from isoline.agent.chat import Chat
 from isoline.agent.llm import LLM
 from isoline.agent.loop import Audience
 from isoline.agent.welds import FAMILY, WeldFamily
-from isoline.data.variables import listing
+from isoline.data.variables import Point, listing
 from isoline.errors import BadValueError
 from isoline.estimators.model import Model
+from isoline.explainers.phrasing import Phrasing
 from isoline.reports import exchanges, sections
 from isoline.reports.appendix import appendix
 from isoline.reports.document import Document, capitalised
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
 MAX_QUESTIONS = 50
-_BODY = sections.data, sections.ranking, sections.effects, sections.maps, sections.window
+_BODY = sections.ranking, sections.data, sections.effects, sections.phases, sections.maps, sections.window
 
 
 def build(
@@ -32,8 +33,12 @@ def build(
     llm: "LLM | str | BaseChatModel | None" = None,
     audience: Audience = "engineer",
     outputs: Sequence[str] | None = None,
+    at: Point | None = None,
 ) -> Document:
-    """A report on a model. `specs` are limits such as "yield >= 480", and by default the recipe's."""
+    """A report on a model. `specs` are limits such as "yield >= 480", and by default the recipe's.
+
+    `at` fixes inputs in the search for the window that meets them. `outputs` chooses among the model's own.
+    """
     specs, questions, outputs = (
         [given] if isinstance(given, str) else given or () for given in (specs, questions, outputs)
     )
@@ -42,7 +47,7 @@ def build(
     chat = Chat(model, llm, audience=audience)
     if isinstance(model := chat.subject, WeldFamily):
         raise BadValueError(f"{FAMILY} is eight models, and a report is on one. Name one, such as weld-ni-measured.")
-    window = window_query(model, specs)
+    window = window_query(model, specs, at or {})
     study, draft = Study(model, outputs, window, chat.llm, audience), Draft(model.card.synthetic)
     findings(draft, study)
     for section in _BODY:
@@ -61,12 +66,13 @@ def build(
     sections.method(draft, study)
     settings = [
         ("Specification", study.words.limits(window.limits) if window else ""),
+        ("Fixed in its window", Phrasing(model.spoken, {}).place(at, len(at)) if at else ""),
         ("Audience", audience),
         ("Narrator", _narrator(draft, study)),
         ("Check", _tally(draft, study.withheld)),
     ]
     appendix(draft, model, settings)
-    title = capitalised(listing([study.words.label(name) for name in study.outputs]))
+    title = capitalised(listing([study.words.label(name) for name in study.outputs] + ["phases"] * bool(study.phases)))
     shortcomings += [f"The LLM failed: {study.fault}."] * bool(study.fault)
     return Document(title, f"Report on the model {model.name}", tuple(draft.blocks), tuple(shortcomings))
 

@@ -57,7 +57,7 @@ def _exchange(draft: Draft, turn: Turn, notes: list[str], results: Sequence[Fact
     if results:
         subjects = dict.fromkeys(describe(facts.model, facts.query) for facts in results)
         caption = "; ".join(subjects) if len(subjects) <= 2 else "the results side by side"
-        draft.figure(figures.of_results(results, f"{capitalised(caption)}.", given, 3.3))
+        draft.figure(figures.of_results(results, f"{capitalised(caption)}.", given))
 
 
 def _stored(turn: Turn, kind: str) -> list[Sentence]:

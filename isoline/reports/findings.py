@@ -1,12 +1,18 @@
 """The first page: what a reader must know, and then the few findings that matter."""
 
+from functools import partial
+
+from isoline.agent.narrator import effects, rankings
 from isoline.agent.narrator.writer import Sentence
 from isoline.data.variables import listing
 from isoline.estimators.catalogue import BUILT_IN
 from isoline.estimators.records import Card
 from isoline.reports.document import capitalised
 from isoline.reports.draft import Draft
-from isoline.reports.study import Study, is_measured
+from isoline.reports.study import Passage, Study, is_measured
+
+# By the number of outputs: the inputs whose effect on each is given.
+_LEADING_INPUTS = {1: 3, 2: 2, 3: 2}
 
 
 def warn_if_synthetic(draft: Draft, card: Card) -> None:
@@ -19,58 +25,61 @@ def findings(draft: Draft, study: Study) -> None:
     warn_if_synthetic(draft, study.model.card)
     _warnings(draft, study)
     draft.heading("Findings")
-    if window := study.window:
-        draft.say(window.having("caution", "lead")[:3] + _disputed(window.having("caveat")), "point", "Specification")
-    for output, rank in study.ranks.items():
-        sentences = rank.having("caution", "lead")[:2] if rank.having("caution") else rank.having("lead")[:1]
-        # Among many outputs, there is room only for the rankings.
-        for effect in study.effects[output][: {1: 2, 2: 2, 3: 1}.get(len(study.ranks), 0)]:
-            sentences += effect.having("caution", "lead", "caveat")
-        if len(study.ranks) > 3 or len(study.effects[output]) > 1:
-            sentences += [one for one in _disputed(rank.having("caveat")) if not _is_told(one, sentences)]
-        draft.say(sentences, "point", capitalised(study.words.label(output)))
+    for output in study.ranks:
+        draft.say(_influences(study, output), "point", capitalised(study.words.label(output)))
+    if study.window:
+        draft.say(window_in_brief(study.window), "point", "Specification")
     draft.say(study.accuracy.having("lead"), "point", "Accuracy")
     draft.say(_held(study), "note")
 
 
-def _disputed(sentences: list[Sentence]) -> list[Sentence]:
-    return list(filter(is_measured, sentences))
+def window_in_brief(window: Passage) -> list[Sentence]:
+    """The window or, failing one, the best that can be had. Its section gives the rest."""
+    is_disputed = any(map(is_measured, window.sentences))
+    leads = window.having("lead")[: 1 if getattr(window.facts, "box", None) and not is_disputed else 2]
+    return [*window.having("caution"), *leads, *filter(is_measured, window.having("caveat"))]
 
 
-def _is_told(sentence: Sentence, told: list[Sentence]) -> bool:
-    """Whether the measurements along the same input have been given already."""
-
-    def inputs(one: Sentence) -> set[str]:
-        measures = (getattr(claim.measure, "of", None) for claim in one.claims if claim.measured)
-        return {name for measure in measures if (name := getattr(measure, "input", ""))}
-
-    return any(inputs(sentence) & inputs(other) for other in told)
+def _influences(study: Study, output: str) -> list[Sentence]:
+    rank, leading = study.ranks[output], study.effects[output][: _LEADING_INPUTS.get(len(study.ranks), 1)]
+    sentences = rank.having("caution") + (
+        study.worded(rank, rankings.in_brief) if study.model.inputs[1:] or not leading else []
+    )
+    sentences += [one for one in rank.having("caveat") if not is_measured(one)]
+    is_reversal_told = False
+    for effect in leading:
+        sentences += effect.having("caution") + study.worded(effect, partial(effects.in_brief, names_held=False))
+        for caveat in (one for one in effect.having("caveat") if not is_measured(one)):
+            # That each of two inputs reverses the other's effect is one finding.
+            is_reversal = caveat.text.startswith("The effect depends on")
+            sentences += [] if is_reversal and is_reversal_told else [caveat]
+            is_reversal_told |= is_reversal
+    return sentences
 
 
 def _warnings(draft: Draft, study: Study) -> None:
     card, label = study.model.card, study.words.label
     if disputes := study.disputes():
-        effects = [f"of {listing([*map(label, names)])} on {label(output)}" for output, names in disputes.items()]
+        subjects = [f"of {label(name)} on {listing([*map(label, outputs)])}" for name, outputs in disputes.items()]
         refit = f"{card.name}-measured"
         sentences = [
-            f"They differ on the effect {listing(effects)}.",
-            "Both figures are given below: trust the measured one.",
-            *[f"For a decision, use the model {refit}, which is fitted to them."] * (refit in BUILT_IN),
+            f"They differ on the effect {', and '.join(subjects)}.",
+            "Where two figures are given, trust the measured one.",
+            *[f"For a decision, use the model {refit}, which is fitted to those welds."] * (refit in BUILT_IN),
         ]
         draft.say(sentences, "warning", f"The equation disagrees with the measured {card.record_noun}")
     if study.unlearnt:
-        cautions = study.accuracy.having("caution")
-        draft.say([*cautions, "No effect on it is reported."], "warning", "Not to be trusted")
+        draft.say([*study.accuracy.having("caution"), "No effect on it is reported."], "warning", "Not to be trusted")
 
 
 def _held(study: Study) -> list[str]:
     card, typical = study.model.card, study.typical
-    named = {name: typical[name] for name in (card.sweep, *card.practice.test_conditions) if name}
-    among = f", among them {study.words.place(named)}" if named else ""
-    sentences = [f"Inputs that a statement or figure does not name are held at the typical values of Table 1{among}."]
-    sentences *= len(typical) > 1
-    sentences += [f"The balance is {study.words.label(card.balance)}."] if card.balance in typical else []
+    telling = typical if len(typical) == 2 else filter(None, (card.sweep, *card.practice.test_conditions))
+    named = {name: typical[name] for name in telling}
+    values = f"{', with ' if len(named) < len(typical) else ': '}{study.words.place(named)}" if named else ""
+    held = f"Throughout, inputs that are not named are held at the typical values of Table 1{values}."
+    sentences = [held] * (len(typical) > 1)
+    sentences += [f"The balance is {card.balance}."] if card.balance else []
     sentences += [f"The model holds for {card.conditions}."] * bool(card.conditions)
-    return (
-        sentences + ["A model of records shows association, not cause: confirm a change with a test."] * card.from_table
-    )
+    sentences += ["A model of records shows association, not cause: confirm a change with a test."] * card.from_table
+    return sentences

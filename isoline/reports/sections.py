@@ -1,25 +1,33 @@
 """The body of a report on a model, section by section."""
 
+import numpy as np
+
 from isoline.agent.narrator.choices import MAX_MOVED
-from isoline.agent.narrator.writer import Sentence
+from isoline.agent.narrator.writer import Sentence, Writer
 from isoline.data.numbers import trimmed
 from isoline.data.variables import Variable, listing
+from isoline.estimators.model import Model
+from isoline.explainers.analyses.window import WindowFacts
 from isoline.explainers.plots.charts import MAX_BARS
-from isoline.explainers.plots.parity import spoken_error
+from isoline.explainers.query import Limit
+from isoline.explainers.records.heats import heats_of
+from isoline.explainers.records.phrasing import period_words
 from isoline.reports import figures
 from isoline.reports.document import capitalised
 from isoline.reports.draft import Draft
+from isoline.reports.findings import window_in_brief
 from isoline.reports.study import Passage, Study
 
 _MOST_LEVELS_LISTED = 6
 # Of the sentences that only add detail to an effect.
-_MOST_DETAILS = {"student": 1, "engineer": 2, "researcher": 9}
+_MOST_DETAILS = {"student": 2, "engineer": 1, "researcher": 9}
 
 
 def data(draft: Draft, study: Study) -> None:
     model, words, card = study.model, study.words, study.model.card
     draft.heading("The data and the model's error")
-    sentences = [f"Its source is {card.source}."] * bool(card.source)
+    sentences = [_extent(model)] if card.from_table else []
+    sentences += [f"Its source is {card.source}."] * bool(card.source)
     sentences += [
         f"{capitalised(words.label(name))} is {meaning}."
         for name, meaning in card.definitions.items()
@@ -28,7 +36,8 @@ def data(draft: Draft, study: Study) -> None:
     if card.base:
         rest = listing([f"{trimmed(amount)} {symbol}" for symbol, amount in card.base.items()])
         sentences.append(f"The rest of the composition is fixed, in wt%, at {rest}.")
-    if others := [variable.label for variable in model.outputs if variable.name not in study.outputs]:
+    covered = (*study.outputs, *(card.shares if study.phases else ()))
+    if others := [variable.label for variable in model.outputs if variable.name not in covered]:
         sentences.append(f"It also predicts {listing(others)}, which this report leaves out.")
     draft.say([f"The model is {card.method}.", *sentences])
     rows = [
@@ -36,10 +45,16 @@ def data(draft: Draft, study: Study) -> None:
         for v in model.inputs
     ]
     draft.table("The inputs, and the ranges that the model covers.", ("Input", "Unit", "Range", "Typical value"), rows)
-    if measured := [name for name in study.outputs if name in card.accuracy]:
-        _errors(draft, study, measured)
-        caption = f"Predictions for {card.record_noun} that were held out of the fit, against what was measured."
-        draft.figure(figures.parity(model, measured, caption))
+    if study.measured:
+        _errors(draft, study)
+        caption = "Predictions for records that were held out of the fit, against what was measured."
+        draft.figure(figures.parity(model, study.measured, caption))
+
+
+def _extent(model: Model) -> str:
+    rows, groups, period = len(model.records.x), len(np.unique(model.records.groups)), heats_of(model).period()
+    together = f", which make {groups:,} {model.card.record_noun}" * (groups < rows)
+    return f"It rests on {rows:,} rows{together}" + (f", {period_words(*period)}." if period else ".")
 
 
 def _bare(study: Study, name: str, value: float | str) -> str:
@@ -52,13 +67,14 @@ def _range(study: Study, variable: Variable) -> str:
     return " to ".join(_bare(study, variable.name, end) for end in (variable.low, variable.high))
 
 
-def _errors(draft: Draft, study: Study, outputs: list[str]) -> None:
-    card = study.model.card
+def _errors(draft: Draft, study: Study) -> None:
+    card, outputs, writer = study.model.card, study.measured, Writer(study.accuracy.facts)
     has_baseline = all(card.accuracy[name].baseline is not None for name in outputs)
     rows = []
     for name in outputs:
         variable, found = study.model.output(name), card.accuracy[name]
-        errors = [spoken_error(variable, size or 0.0) for size in (found.error, found.baseline)[: 1 + has_baseline]]
+        sizes = (found.error, found.baseline)[: 1 + has_baseline]
+        errors = [writer.quoted_size("the error", name, size or 0.0) for size in sizes]
         rows.append((capitalised(variable.label), *errors, f"{found.count:,}"))
     counted = "Rows" if card.from_table else capitalised(card.record_noun)
     test = "in cross-validation" if card.from_table else f"against measured {card.record_noun}"
@@ -74,10 +90,9 @@ def ranking(draft: Draft, study: Study) -> None:
     ranks = list(study.ranks.values())
     # The order itself is on the first page.
     idle = [one for rank in ranks for one in rank.having("evidence") if "no clear effect" in one.text]
-    close = [one for rank in ranks for one in rank.having("caveat") if not any(c.measured for c in one.claims)]
-    draft.say(["Each input is moved in turn over its range, as far as records back it.", *close, *idle])
+    draft.say(idle)
     inputs = len(study.model.inputs)
-    caption = "How far each input moves each output" if len(ranks) > 1 else "How far each input moves the result"
+    caption = "The largest change that each input makes, over the part of its range that records back"
     caption += ", with standard errors" * study.model.card.from_table
     caption += f". The first {MAX_BARS} of {inputs} inputs are shown." if inputs > MAX_BARS else "."
     height = 0.9 + 0.25 * min(inputs, MAX_BARS)
@@ -98,6 +113,14 @@ def effects(draft: Draft, study: Study) -> None:
         draft.figure(figures.side_by_side([one.facts for one in passages], caption, 2.5))
 
 
+def phases(draft: Draft, study: Study) -> None:
+    if passage := study.phases:
+        sweep = study.words.label(study.model.card.sweep)
+        draft.heading(f"The phases against {sweep}")
+        draft.say(study.reworded(passage.facts, passage.having("caution", "lead")))
+        draft.figure(figures.shares(passage.facts, f"The share of each phase against {sweep}."))
+
+
 def _trimmed(study: Study, passage: Passage) -> list[Sentence]:
     details = passage.having("evidence", "detail", "gloss")[_MOST_DETAILS[study.audience] :]
     return [one for one in passage.sentences if one not in (*details, *passage.on_basis)]
@@ -112,19 +135,40 @@ def maps(draft: Draft, study: Study) -> None:
         query, label = passage.facts.query, study.words.label
         pair = listing([label(name) for name in query.inputs])
         titles.append(f"{label(query.outputs[0])} over {pair}")
-        name = pair if len(study.ranks) == 1 else label(query.outputs[0])
-        draft.say(study.reworded(passage.facts, passage.having("caution", "lead")), "point", capitalised(name))
+        draft.say(study.reworded(passage.facts, passage.having("caution", "lead")), "point")
     caption = f"{capitalised('; '.join(titles))}. The darker the shading, the more records lie nearby."
-    draft.figure(figures.of_results([passage.facts for passage in study.maps], caption, study.typical, 3.3))
+    draft.figure(figures.of_results([passage.facts for passage in study.maps], caption, study.typical))
 
 
 def window(draft: Draft, study: Study) -> None:
     if not (passage := study.window):
         return
     draft.heading("Meeting the specification")
-    draft.say(study.reworded(passage.facts, passage.sentences))
-    caption = "Where a new test is likely to meet the specification."
-    draft.figure(figures.of_results([passage.facts], caption, study.typical, 3.9))
+    facts, words, told = passage.facts, study.words, window_in_brief(passage)
+    assert isinstance(facts, WindowFacts)
+    ranges = {limit.name: limit for limit in facts.box.ranges} if facts.box else {}
+    rows = [
+        (capitalised(words.label(name)), words.unit(name), _bare(study, name, value), _window(study, ranges.get(name)))
+        for name, value in facts.found.items()
+        if name in (*ranges, *facts.query.at) or value != study.typical[name]
+    ]
+    caption = "The aim point and its window" if facts.box else "The setting that comes closest"
+    header = ("Input", "Unit", "Setting", "Window")[: 3 + bool(ranges)]
+    rest = " Other inputs are typical." * (len(rows) < len(facts.found))
+    if rows:
+        draft.table(f"{caption}, for {words.limits(facts.limits)}.{rest}", header, [row[: len(header)] for row in rows])
+    draft.say(study.reworded(facts, [one for one in passage.sentences if one not in told]))
+    caption = (
+        "The chance that a new test meets the specification."
+        if not facts.curves
+        else "The prediction against the limits."
+    )
+    caption += " Other inputs are at the setting above." * (len(facts.found) > (1 if facts.curves else 2))
+    draft.figure(figures.of_results([facts], caption, facts.found))
+
+
+def _window(study: Study, limit: Limit | None) -> str:
+    return " to ".join(_bare(study, limit.name, end) for end in (limit.low, limit.high)) if limit else "held"
 
 
 def limits(draft: Draft, study: Study) -> None:
@@ -139,7 +183,15 @@ def limits(draft: Draft, study: Study) -> None:
     unknown += ["Anything that the table does not record is unknown to the model."] * card.from_table
     unknown += [f"It knows only {card.conditions}."] * bool(card.conditions and not card.residuals)
     draft.say(unknown, "point", "Left out")
-    draft.say([one for passage in study.passages for one in passage.on_basis], "point", "Weak spots")
+    if study.disputes():
+        text = f"The equation departs from the measured {card.record_noun}, whose fit is drawn beside each curve."
+        draft.say([text], "point", "Measurements")
+    if any(error.borrowed for error in card.accuracy.values()):
+        draft.say(
+            ["There are none for this model, so its error and its intervals are estimates."], "point", "Measurements"
+        )
+    tangled = [one for rank in study.ranks.values() for one in rank.on_basis if one.claims]
+    draft.say([*tangled, *study.caveats()], "point", "Weak spots")
     draft.heading("Which test would help", 2)
     test = study.next_test
     if len(model.inputs) <= MAX_MOVED:
@@ -155,8 +207,8 @@ def method(draft: Draft, study: Study) -> None:
     if card.from_table:
         draft.say(
             [
-                f"The error comes from cross-validation: {card.record_noun} are held out whole, and predicted by a "
-                "model fitted to the rest.",
+                "The error comes from cross-validation: records are held out, with any that belong together, and "
+                "predicted by a model fitted to the rest.",
                 "An effect is called clear only if the records can tell it from zero with 95% confidence.",
             ]
         )

@@ -1,18 +1,24 @@
 """The analyses behind a report, each run, narrated and checked as a question would be."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
 
 from isoline.agent import loop
 from isoline.agent.inquiry import run_step
 from isoline.agent.llm import LLM
 from isoline.agent.loop import Audience, Narration
-from isoline.agent.narrator.writer import Sentence
+from isoline.agent.narrator.writer import Sentence, Writer
 from isoline.estimators.model import Model
+from isoline.explainers.analyses.effect import EffectFacts
+from isoline.explainers.analyses.maps import MapFacts
 from isoline.explainers.analyses.rank import Influence, RankFacts
 from isoline.explainers.facts import Facts
 from isoline.explainers.phrasing import Phrasing, describe
 from isoline.explainers.query import Query
+from isoline.reports.document import capitalised
 
 MAX_OUTPUTS = 6
 # By the number of outputs: the inputs that get a curve for each, so that a report keeps its length.
@@ -48,7 +54,10 @@ class Study:
         self.outputs = _chosen(model, outputs, [limit.name for limit in window.limits] if window else [])
         errors = model.card.accuracy
         self.unlearnt = [name for name in self.outputs if name in errors and not errors[name].learnt]
-        self.accuracy = self.run(Query("about", self.outputs, topic="accuracy"))
+        shown = dict.fromkeys([*self.outputs, *(() if outputs else model.card.shares)])
+        self.measured = tuple(name for name in shown if name in errors)
+        self.accuracy = self.run(Query("about", self.measured or self.outputs, topic="accuracy"))
+        self.phases = None if outputs or not model.card.shares else self.run(self._phases())
         self.ranks = {name: self.run(Query("rank", (name,))) for name in self.outputs if name not in self.unlearnt}
         most = _CURVES.get(len(self.ranks), _FEWEST_CURVES)
         self.effects = {
@@ -64,6 +73,14 @@ class Study:
         part = run_step(self.model, query, self.audience)
         self.withheld += part.narration.withheld
         return Passage(part.results[0], part.narration.sentences)
+
+    def worded(self, passage: Passage, wording: Callable[[Writer, Any], None]) -> list[Sentence]:
+        """The same facts in another of the narrator's wordings, checked like the first."""
+        writer = Writer(passage.facts)
+        wording(writer, passage.facts)
+        told = loop.judged(passage.facts, writer.sentences)
+        self.withheld += told.withheld
+        return list(told.sentences)
 
     def reworded(self, facts: Facts, sentences: Sequence[Sentence]) -> Sequence[Sentence]:
         """In the LLM's words, as far as those pass the check."""
@@ -81,15 +98,35 @@ class Study:
 
     @property
     def passages(self) -> list[Passage]:
-        return [*self.ranks.values(), *(one for own in self.effects.values() for one in own), *self.maps]
+        return [
+            *self.ranks.values(),
+            *(one for own in self.effects.values() for one in own),
+            *self.maps,
+            *filter(None, [self.phases]),
+        ]
+
+    def caveats(self) -> list[str]:
+        """What the model says of its own basis, at all the points that the report's curves and maps rest on."""
+        results = [passage.facts for passage in self.passages]
+        curves = [one.curve for facts in results if isinstance(facts, EffectFacts) for one in facts.effects]
+        peaks = [one.highest.at for facts in results if isinstance(facts, MapFacts) for one in facts.landscapes]
+        rows = [
+            *map(self.model.row, [{}, *peaks]),
+            *(one.points[one.covered[end]] for one in curves for end in (0, -1)),
+        ]
+        outputs = list(dict.fromkeys(name for facts in results for name in facts.query.outputs))
+        return [f"{capitalised(clause)}." for clause in self.model.caveats(outputs, np.array(rows), list(self.typical))]
 
     def disputes(self) -> dict[str, list[str]]:
-        """For each output, the inputs whose effect the measurements dispute."""
-        found = {
-            output: [one.facts.query.inputs[0] for one in own if any(map(is_measured, one.sentences))]
-            for output, own in self.effects.items()
-        }
-        return {output: names for output, names in found.items() if names}
+        """Each input whose effect the measurements dispute, with the outputs concerned."""
+        found: dict[str, list[str]] = {}
+        for output, own in self.effects.items():
+            for passage in (one for one in own if any(map(is_measured, one.sentences))):
+                found.setdefault(passage.facts.query.inputs[0], []).append(output)
+        return found
+
+    def _phases(self) -> Query:
+        return Query("effect", self.model.card.shares, (self.model.card.sweep,))
 
     def _pairs(self, output: str) -> list[tuple[str, str]]:
         """The strongest input with the next, and with the third too if there is one output."""
@@ -102,8 +139,8 @@ def is_measured(sentence: Sentence) -> bool:
 
 
 def _chosen(model: Model, asked: Sequence[str], limited: Sequence[str]) -> tuple[str, ...]:
-    """Unless some are named: those with a specification, then those whose error was measured."""
+    """Unless some are named: those with a specification, then the rest. Phases have a section of their own."""
     names = [variable.name for variable in model.outputs]
-    measured = [name for name in names if name in model.card.accuracy] or names
-    wanted = [model.output(name).name for name in asked] or [*(name for name in limited if name in names), *measured]
+    usual = [name for name in names if name not in model.card.shares] or names
+    wanted = [model.output(name).name for name in asked] or [*(name for name in limited if name in names), *usual]
     return tuple(sorted(list(dict.fromkeys(wanted))[:MAX_OUTPUTS], key=names.index))

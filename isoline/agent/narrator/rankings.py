@@ -1,5 +1,7 @@
 """Wording for rankings and for Shapley contributions."""
 
+from itertools import pairwise
+
 from isoline.agent.narrator import points
 from isoline.agent.narrator.effects import change_of, claim_trend, entangled, measured_move, move_clause
 from isoline.agent.narrator.writer import Writer
@@ -9,7 +11,7 @@ from isoline.explainers.analyses.rank import Influence, RankFacts, Ranking
 from isoline.explainers.analyses.why import Breakdown, Contribution, WhyFacts
 from isoline.explainers.local import Gradient
 
-MAX_RANKED = 5
+MAX_RANKED, MAX_IN_BRIEF = 5, 3
 _BACKED_RANGES = "across the part of each input's range that the records back"
 _BASES = {"range": "across each input's range", "unit": "per unit", "percent": "for ±5% in each input"}
 
@@ -39,6 +41,25 @@ def rank(w: Writer, facts: RankFacts) -> None:
                 w.say("evidence", move_clause(w, one.move, one.input))
 
 
+def in_brief(w: Writer, facts: RankFacts) -> None:
+    """The leaders by name alone, for a report's first page."""
+    for ranking in facts.rankings:
+        if not (leaders := [one for one in ranking.influences if one.clear][:MAX_IN_BRIEF]):
+            _order(w, ranking, "")
+            continue
+        for one in filter(None, (leader.move for leader in leaders)):
+            claim_trend(w, one)
+        _claim_order(w, leaders)
+        first, *rest = (w.label(one.input) for one in leaders)
+        followers = f", followed by {listing(rest)}" if rest else ""
+        w.say("lead", f"{first} has the largest effect on {w.label(ranking.output)}{followers}")
+
+
+def _claim_order(w: Writer, influences: list[Influence]) -> None:
+    for one, following in pairwise(influences):
+        w.claim(Size(_measure(one)), Exceeds((Size(_measure(following)),)), w.facts.held)
+
+
 def _without_effect(w: Writer, ranking: Ranking) -> str:
     idle = [one for one in ranking.influences if not one.clear and _shows_nothing(one) and ranking.influences[0].clear]
     if not idle:
@@ -66,8 +87,7 @@ def _order(w: Writer, ranking: Ranking, opening: str) -> None:
         w.say("lead", f"{opening}no input has a clear effect on {w.label(output)}")
         return
     shown = clear[:MAX_RANKED]
-    for index, one in enumerate(shown[:-1]):
-        w.claim(Size(_measure(one)), Exceeds((Size(_measure(shown[index + 1])),)), held)
+    _claim_order(w, shown)
     unit = w.variables[shown[0].input].spoken_unit
     per = f" per {w.value(shown[0].input, _one_unit(w, shown[0]))}" if ranking.basis == "unit" and unit else ""
     sizes = [f"({w.size(_measure(one, _one_unit(w, one)), output, _size(w, one), held)}{per})" for one in shown]

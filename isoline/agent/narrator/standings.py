@@ -85,9 +85,13 @@ def leader(results: Sequence[Facts], query: Query) -> tuple[list[Sentence], int]
         text = ", ".join([*opening, clauses])
     else:
         text = _best(entries)
-    if not all(judge(w.model, claim, extrapolate=query.extrapolate).holds for w in writers for claim in w.claims):
+    found = [(w.model.name, judge(w.model, one, extrapolate=query.extrapolate)) for w in writers for one in w.claims]
+    if not all(judgement.holds for _, judgement in found):
         return [], 1
-    return [Sentence(f"{text[0].upper()}{text[1:]}.", tuple(c for w in writers for c in w.claims), "lead")], 0
+    claims, evidence = (c for w in writers for c in w.claims), (f"{name}: {one.says}" for name, one in found)
+    return [
+        Sentence(f"{text[0].upper()}{text[1:]}.", tuple(claims), "lead", evidence=tuple(dict.fromkeys(evidence)))
+    ], 0
 
 
 def on_basis(w: Writer, query: Query) -> None:
