@@ -9,15 +9,17 @@ if TYPE_CHECKING:
     from isoline.agent.chat import Chat
     from isoline.agent.checking import check
     from isoline.agent.llm import LLM
+    from isoline.data.recipe import Recipe
     from isoline.estimators.catalogue import load
     from isoline.estimators.fitting import fit
 
-__all__ = ["LLM", "Chat", "IsolineError", "check", "fit", "load"]
+__all__ = ["LLM", "Chat", "IsolineError", "Recipe", "check", "fit", "load"]
 
 # Imported on first use, so that a command pays only for the libraries that it needs.
 _HOMES = {
     "Chat": "isoline.agent.chat",
     "LLM": "isoline.agent.llm",
+    "Recipe": "isoline.data.recipe",
     "check": "isoline.agent.checking",
     "fit": "isoline.estimators.fitting",
     "load": "isoline.estimators.catalogue",

@@ -29,6 +29,10 @@ class TableError(IsolineError):
     """A table cannot be read, is ambiguous, or cannot be fitted."""
 
 
+class RecipeError(IsolineError):
+    """A recipe cannot be read, or does not fit the table."""
+
+
 class ModelFileError(IsolineError):
     """A saved model is damaged, or comes from a newer release."""
 

@@ -62,5 +62,5 @@ def test_links_between_pages_lead_somewhere():
 
 
 def test_the_public_names():
-    assert sorted(isoline.__all__) == ["Chat", "IsolineError", "LLM", "check", "fit", "load"]
+    assert sorted(isoline.__all__) == ["Chat", "IsolineError", "LLM", "Recipe", "check", "fit", "load"]
     assert all(callable(getattr(isoline, name)) for name in isoline.__all__)

@@ -19,7 +19,8 @@ def ask(
     inputs: options.Inputs = None,
     group: options.Groups = None,
     sheet: options.Sheet = None,
-    estimator: options.Estimator = "auto",
+    estimator: options.Estimator = None,
+    recipe: options.RecipePath = None,
     audience: answers.Depth = "engineer",
     extrapolate: options.Extrapolate = False,
     llm: options.LlmName = None,
@@ -35,7 +36,11 @@ def ask(
     from isoline.agent.compound import split
     from isoline.agent.welds import FAMILY
 
-    chosen = FAMILY if model.lower() == FAMILY else options.open_model(model, output, inputs, group, estimator, sheet)
+    chosen = (
+        FAMILY
+        if model.lower() == FAMILY
+        else options.open_model(model, output, inputs, group, estimator, sheet, recipe)
+    )
     if curve:
         chosen = Chat(chosen).model.with_curve(curve)
     chat = Chat(chosen, options.open_llm(llm, base_url, images), audience=audience, extrapolate=extrapolate)

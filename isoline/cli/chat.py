@@ -33,7 +33,8 @@ def chat(
     inputs: options.Inputs = None,
     group: options.Groups = None,
     sheet: options.Sheet = None,
-    estimator: options.Estimator = "auto",
+    estimator: options.Estimator = None,
+    recipe: options.RecipePath = None,
     audience: Annotated[Audience | None, typer.Option(help="How much depth to give. By default, engineer.")] = None,
     extrapolate: options.Extrapolate = False,
     llm: options.LlmName = None,
@@ -49,7 +50,7 @@ def chat(
 
     if sum(map(bool, (model, resume, listing, delete))) != 1:
         raise BadValueError("Give a model to talk about, or else one of --resume, --list and --delete.")
-    if not model and (no_save or output or inputs or group or sheet or estimator != "auto"):
+    if not model and (no_save or output or inputs or group or sheet or recipe or estimator not in (None, "auto")):
         raise BadValueError("--no-save and a table's options are for a new conversation. Leave them out.")
     store, narrator = Store(), options.open_llm(llm, base_url, images)
     if resume:
@@ -61,7 +62,9 @@ def chat(
             # A store that cannot be used is reported before a table is fitted or a question typed.
             store.conversations()
         subject = (
-            FAMILY if model.lower() == FAMILY else options.open_model(model, output, inputs, group, estimator, sheet)
+            FAMILY
+            if model.lower() == FAMILY
+            else options.open_model(model, output, inputs, group, estimator, sheet, recipe)
         )
         kind = Chat if no_save else SavedChat
         Session(kind(subject, narrator, audience=audience or "engineer", extrapolate=extrapolate), as_json).run()

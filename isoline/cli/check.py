@@ -38,7 +38,8 @@ def check(
     inputs: options.Inputs = None,
     group: options.Groups = None,
     sheet: options.Sheet = None,
-    estimator: options.Estimator = "auto",
+    estimator: options.Estimator = None,
+    recipe: options.RecipePath = None,
     extrapolate: options.Extrapolate = False,
     llm: options.LlmName = None,
     base_url: options.BaseUrl = None,
@@ -49,7 +50,7 @@ def check(
 
     target = _target(file, copy, fix=fix)
     text = read_text(file)
-    opened = options.open_model(model, output, inputs, group, estimator, sheet)
+    opened = options.open_model(model, output, inputs, group, estimator, sheet, recipe)
     opened = opened.with_curve(curve) if curve else opened
     point, second_reader = options.parse_point(opened, at), options.open_llm(llm, base_url)
     report = check_text(opened, text, point, second_reader, aliases=_aliases(alias or []), extrapolate=extrapolate)

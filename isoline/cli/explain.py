@@ -22,7 +22,8 @@ def explain(
     inputs: options.Inputs = None,
     group: options.Groups = None,
     sheet: options.Sheet = None,
-    estimator: options.Estimator = "auto",
+    estimator: options.Estimator = None,
+    recipe: options.RecipePath = None,
     audience: answers.Depth = "engineer",
     extrapolate: options.Extrapolate = False,
     llm: options.LlmName = None,
@@ -36,7 +37,7 @@ def explain(
     """Explain an output over two inputs, and at the point given with --at."""
     from isoline.agent.chat import Chat
 
-    opened = options.open_model(model, output, inputs, group, estimator, sheet)
+    opened = options.open_model(model, output, inputs, group, estimator, sheet, recipe)
     opened = opened.with_curve(curve) if curve else opened
     axes = tuple(opened.input(name).name for name in (x, y) if name)
     if len(set(axes)) < len(axes):

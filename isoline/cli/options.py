@@ -20,12 +20,18 @@ from isoline.estimators.model import Model
 BAD_INPUT = 2
 
 ModelName = Annotated[
-    str, typer.Argument(metavar="MODEL", help="A built-in model's name, a saved model, or a table with --output.")
+    str,
+    typer.Argument(
+        metavar="MODEL", help="A built-in model's name, a saved model, or a table with --output or --recipe."
+    ),
 ]
 Outputs = Annotated[list[str] | None, typer.Option("--output", help="A column to predict. Repeat for more.")]
 Inputs = Annotated[list[str] | None, typer.Option("--input", help="A table's column to predict from. Repeat for more.")]
 Groups = Annotated[list[str] | None, typer.Option("--group", help="A table's column that marks rows of one heat.")]
-Estimator = Annotated[str, typer.Option("--estimator", help="For a table: auto, cae, cae-paper, mlp or closed-form.")]
+Estimator = Annotated[
+    str | None, typer.Option("--estimator", help="For a table: auto (the default), cae, cae-paper, mlp or closed-form.")
+]
+RecipePath = Annotated[Path | None, typer.Option("--recipe", help="For a table: a recipe, such as fit writes.")]
 Sheet = Annotated[str | None, typer.Option("--sheet", help="The sheet to read, in a workbook.")]
 At = Annotated[list[str] | None, typer.Option("--at", metavar="NAME=VALUE", help="An input's value. Repeat for more.")]
 Curve = Annotated[Path | None, typer.Option("--curve", help="For cct: a table of time and temperature to cool along.")]
@@ -47,18 +53,22 @@ def open_model(
     outputs: Sequence[str] | None = None,
     inputs: Sequence[str] | None = None,
     group: Sequence[str] | None = None,
-    estimator: str = "auto",
+    estimator: str | None = None,
     sheet: str | None = None,
+    recipe: Path | None = None,
 ) -> Model:
     path = Path(name)
     if name.lower() not in BUILT_IN and path.suffix.lower() in TABLE_SUFFIXES:
-        if not outputs:
-            raise BadValueError(f"{path.name} is a table: name the column to predict with --output.")
+        if not outputs and not recipe:
+            raise BadValueError(f"{path.name} is a table: name the column to predict with --output, or give --recipe.")
+        from isoline.data.recipe import Recipe
         from isoline.estimators.cache import fit_cached
 
-        return fit_cached(path, outputs, inputs, group, estimator, sheet=sheet)
-    if inputs or group or sheet or estimator != "auto":
-        raise BadValueError(f"--input, --group, --sheet and --estimator are for a table, and {name} is not one.")
+        return fit_cached(path, outputs, inputs, group, estimator, sheet=sheet, recipe=Recipe.of(recipe))
+    if inputs or group or sheet or recipe or estimator not in (None, "auto"):
+        raise BadValueError(
+            f"--input, --group, --sheet, --estimator and --recipe are for a table, and {name} is not one."
+        )
     model = load(name)
     for output in outputs or ():
         model.output(output)

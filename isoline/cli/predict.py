@@ -38,7 +38,8 @@ def predict(
     output: options.Outputs = None,
     inputs: options.Inputs = None,
     group: options.Groups = None,
-    estimator: options.Estimator = "auto",
+    estimator: options.Estimator = None,
+    recipe: options.RecipePath = None,
     sheet: options.Sheet = None,
 ) -> None:
     """Predict at a point, or at each row of a table of points."""
@@ -47,7 +48,7 @@ def predict(
     is_table = Path(name).suffix.lower() in TABLE_SUFFIXES
     if points and not is_table:
         sheet, points_sheet = None, points_sheet or sheet
-    model = options.open_model(name, output, inputs, group, estimator, sheet)
+    model = options.open_model(name, output, inputs, group, estimator, sheet, recipe)
     outputs = list(dict.fromkeys(map(model.output, output))) if output and not is_table else list(model.outputs)
     model = model.with_curve(curve) if curve else model
     stated = options.parse_point(model, at)

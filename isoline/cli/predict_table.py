@@ -48,6 +48,7 @@ def predict_table(
     # A column may give one of these, but none has to.
     optional = [*model.shorthands, *model.card.residual_variables]
     known = [*model.outputs, *optional, *map(model.input, model.expand(request.at))]
+    known += [derived.variable for derived in model.card.practice.derived]
     known += [Variable(model.card.balance, "", 0, 0)] if model.card.balance else []
     points = _spelt_out(request, read_points(source, [*model.inputs, *optional], known, sheet))
     results = _predict(request, points)

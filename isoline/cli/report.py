@@ -1,5 +1,6 @@
 """isoline report"""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated
@@ -23,6 +24,9 @@ def report(
         list[str] | None,
         typer.Option(metavar="LIMIT", help='Such as "yield >= 480". Repeat for more. By default, the recipe\'s.'),
     ] = None,
+    at: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="Fix an input in the window. Repeat for more.")
+    ] = None,
     questions: Annotated[Path | None, typer.Option(help="A text file of your own questions, one a line.")] = None,
     conversation: Annotated[
         str | None, typer.Option(metavar="ID", help="Write a saved conversation instead: the start of its id, or last.")
@@ -34,7 +38,8 @@ def report(
     inputs: options.Inputs = None,
     group: options.Groups = None,
     sheet: options.Sheet = None,
-    estimator: options.Estimator = "auto",
+    estimator: options.Estimator = None,
+    recipe: options.RecipePath = None,
     audience: answers.Depth = "engineer",
     llm: options.LlmName = None,
     base_url: options.BaseUrl = None,
@@ -42,19 +47,24 @@ def report(
 ) -> None:
     """Write a report on a model, or a saved conversation, as HTML, Markdown or Word."""
     from isoline import reports
-    from isoline.agent.welds import FAMILY
+    from isoline.agent.welds import FAMILY, family
     from isoline.reports.forms import form_of
 
     form_of(target.suffix)
-    if questions and target.exists() and questions.exists() and target.samefile(questions):
-        raise WriteError(f"The report would overwrite {questions}. Choose another path.")
+    for source in map(Path, filter(None, (model, questions))):
+        # Unlike Path.exists, this does not raise on a name that is too long.
+        if all(map(os.path.exists, (source, target))) and target.samefile(source):
+            raise WriteError(f"The report would overwrite {source}. Choose another path.")
     if model and not conversation:
         asked = read_questions(questions) if questions else []
-        subject = (
-            FAMILY if model.lower() == FAMILY else options.open_model(model, output, inputs, group, estimator, sheet)
+        opened = (
+            family()
+            if model.lower() == FAMILY
+            else options.open_model(model, output, inputs, group, estimator, sheet, recipe)
         )
-        document = reports.build(subject, spec, asked, options.open_llm(llm, base_url, images), audience, output)
-    elif conversation and not any((model, spec, questions, output, inputs, group, sheet)):
+        narrator, point = options.open_llm(llm, base_url, images), options.parse_point(opened, at)
+        document = reports.build(opened, spec, asked, narrator, audience, output, point)
+    elif conversation and not any((model, spec, at, questions, output, inputs, group, sheet, recipe)):
         from isoline.agent.conversations import SavedChat, Store
 
         document = reports.of_conversation(SavedChat.resume(Store().complete_id(conversation)))

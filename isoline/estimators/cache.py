@@ -12,6 +12,7 @@ from typing import Any
 
 import platformdirs
 
+from isoline.data.recipe import Recipe
 from isoline.data.tables import limits
 from isoline.errors import IsolineError
 from isoline.estimators.model import Model
@@ -28,11 +29,12 @@ def cache_folder() -> Path:
 
 def fit_cached(
     path: str | os.PathLike[str],
-    outputs: str | Sequence[str],
+    outputs: str | Sequence[str] | None = None,
     inputs: Sequence[str] | None = None,
     group: str | Sequence[str] | None = None,
-    estimator: str = "auto",
+    estimator: str | None = None,
     *,
+    recipe: Recipe | None = None,
     sheet: str | None = None,
     widths: Any = None,
     progress: Callable[[int, int], None] | None = None,
@@ -42,7 +44,9 @@ def fit_cached(
     def build() -> Model:
         from isoline.estimators.fitting import fit
 
-        return fit(path, outputs, inputs, group, estimator, sheet=sheet, widths=widths, progress=progress)
+        return fit(
+            path, outputs, inputs, group, estimator, recipe=recipe, sheet=sheet, widths=widths, progress=progress
+        )
 
     def key() -> str | None:
         table = Path(path)
@@ -52,7 +56,9 @@ def fit_cached(
                 return None
             with table.open("rb") as file:
                 content = hashlib.file_digest(file, "sha256").hexdigest()
-            return json.dumps([table.name, content, outputs, inputs, group, estimator, sheet, widths])
+            return json.dumps(
+                [table.name, content, outputs, inputs, group, estimator, sheet, widths, recipe and vars(recipe)]
+            )
         except (OSError, TypeError):
             return None
 

@@ -7,11 +7,11 @@ from functools import cache, partial
 from pathlib import Path
 
 from isoline.data.formula import Formula, Rule
+from isoline.data.practice import Practice
 from isoline.data.variables import listing
 from isoline.errors import UnknownNameError
 from isoline.estimators import shelf
 from isoline.estimators.model import Model
-from isoline.estimators.records import Practice
 from isoline.estimators.weld import EQUATIONS, REFITS, RefittedWelds, WeldEquation
 
 DEMO = "aa6082-demo"

@@ -47,7 +47,7 @@ class ClosedFormModel(TableModel):
         variable = self.output(output)
         learner = self.fits[variable.name].learner
         assert isinstance(learner, ClosedForm)
-        return written(learner.network, self.inputs, variable, form, self.possible(output))
+        return written(learner.network, self.inputs, variable, form, self.possible(output), self.card.practice.derived)
 
 
 def train_closed_form(augment: bool, sample: Sample, held_out: HeldOut | None = None) -> ClosedForm:

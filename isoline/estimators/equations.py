@@ -7,10 +7,13 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
+from isoline.data.formula import FUNCTIONS
+from isoline.data.practice import Derived
 from isoline.data.variables import Array, Variable, listing
 from isoline.errors import BadValueError
 
@@ -19,7 +22,19 @@ FORMS: tuple[Form, ...] = get_args(Form)
 # Enough that the equation gives the model's values to about a millionth of the output's range.
 _FIGURES = 9
 _TIMES = {"text": "*", "latex": r"\,", "excel": "*"}
-_FUNCTIONS = ("tanh", "ln", "min", "max")
+_FUNCTIONS = ("tanh", "min", "max", *FUNCTIONS)
+_LATEX = {
+    "+": r"\left(%s + %s\right)",
+    "-": r"\left(%s - %s\right)",
+    "*": r"\left(%s \cdot %s\right)",
+    "/": r"\frac{%s}{%s}",
+    "^": r"{\left(%s\right)}^{%s}",
+    "ln": r"\ln\left(%s\right)",
+    "log10": r"\log_{10}\left(%s\right)",
+    "exp": r"\exp\left(%s\right)",
+    "sqrt": r"\sqrt{%s}",
+}
+_LONGEST_DERIVED = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,9 +77,10 @@ def written(
     output: Variable,
     form: Form,
     limits: tuple[float, float] = (-math.inf, math.inf),
+    derived: Sequence[Derived] = (),
 ) -> str:
     """The equation on the first line, and on the second what its symbols or cells stand for."""
-    terms = _all_terms(inputs, form)
+    terms = [*_all_terms(inputs, form), *_derived_terms(inputs, derived, form)]
     slopes = network.hidden_weights / [term.span for term in terms]
     biases = network.hidden_bias - slopes @ [term.offset for term in terms]
     units = [
@@ -90,6 +106,24 @@ def _all_terms(inputs: Sequence[Variable], form: Form) -> list[_Term]:
     if form not in FORMS:
         raise BadValueError(f"Unknown form {form!r}. Choose {listing(FORMS, 'or')}.")
     return [term for place, variable in enumerate(inputs) for term in _terms(variable, place, form)]
+
+
+def _derived_terms(inputs: Sequence[Variable], derived: Sequence[Derived], form: Form) -> Iterator[_Term]:
+    """Each is written out in the inputs, so that the equation needs nothing else."""
+    symbols = {variable.name: _symbol(variable.name, place, form) for place, variable in enumerate(inputs)}
+    for each in derived:
+        expression = symbols[each.variable.name] = each.formula.written(symbols.__getitem__, partial(_combined, form))
+        if len(expression) > _LONGEST_DERIVED:
+            raise BadValueError(f"{each.variable.name} is too long to write out in an equation. Simplify its formula.")
+        yield _Term(expression, each.variable.low, each.variable.span, f"{expression} is {each.variable.label}")
+
+
+def _combined(form: Form, operation: str, *operands: str) -> str:
+    if form == "latex":
+        return _LATEX[operation] % operands
+    if len(operands) == 1:
+        return _call(operation, operands[0], form)
+    return f"({('**' if (operation, form) == ('^', 'text') else operation).join(operands)})"
 
 
 def _with_keys(body: str, output: Variable, terms: Sequence[_Term], form: Form) -> str:

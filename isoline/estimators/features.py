@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from isoline.data.practice import Derived
 from isoline.data.variables import Array, Variable
 
 Mask = NDArray[np.bool_]
@@ -86,28 +87,53 @@ class Grid:
 
 
 class Encoding:
-    """A numeric input is one column, scaled from 0 to 1. A category is one column of 0 or 1 for each level."""
+    """A numeric input is one column, scaled from 0 to 1. A category is one column of 0 or 1 for each level.
 
-    def __init__(self, inputs: Sequence[Variable]) -> None:
-        self._inputs = inputs
-        # The input that each column comes from.
-        self.owners: Indices = np.repeat(np.arange(len(inputs)), [len(v.levels) or 1 for v in inputs])
-        self.numeric: Mask = np.array([not v.levels for v in inputs])[self.owners]
+    Each derived quantity is one more column, at the end. It is computed here, so it follows its sources everywhere.
+    """
+
+    def __init__(self, inputs: Sequence[Variable], derived: Sequence[Derived] = ()) -> None:
+        self.variables, self._derived = (*inputs, *(each.variable for each in derived)), derived
+        self._places = {variable.name: place for place, variable in enumerate(self.variables)}
+        # The variable that each column comes from.
+        self.owners: Indices = np.repeat(np.arange(len(self.variables)), [len(v.levels) or 1 for v in self.variables])
+        self.numeric: Mask = np.array([not v.levels for v in self.variables])[self.owners]
+
+    def extended(self, x: Array) -> Array:
+        """With a column for each of `variables`."""
+        if not self._derived:
+            return x
+        columns = list(x.T)
+        for each in self._derived:
+            columns.append(each.formula.value(lambda name: columns[self._places[name]]))
+        return np.column_stack(columns)
 
     def encode(self, x: Array) -> Array:
         features = np.empty((len(x), len(self.owners)))
-        for column in range(len(self._inputs)):
-            features[:, self.owners == column] = self._columns(column, x[:, column])
+        for column, values in enumerate(self.extended(x).T):
+            features[:, self.owners == column] = self._columns(column, values)
         return features
 
+    def derive_again(self, filled: Array, were_missing: Mask) -> None:
+        """Puts each derived feature that was filled in back in step with its sources, wherever it has a value."""
+
+        def value(name: str) -> Array:
+            place = self._places[name]
+            return self.variables[place].unscaled(filled[:, np.searchsorted(self.owners, place)])
+
+        for column, each in enumerate(self._derived, len(self.owners) - len(self._derived)):
+            shares = np.clip(each.variable.scaled(each.formula.value(value)), 0, 1)
+            np.copyto(filled[:, column], shares, where=were_missing[:, column] & ~np.isnan(shares))
+
     def grid(self, row: Array, across: int, xs: Array, up: int, ys: Array) -> Grid:
+        """Only where nothing is derived: a derived feature would vary along both axes at once."""
         features = self.encode(row[None])[0]
         return Grid(
             features, self.owners == across, self._columns(across, xs), self.owners == up, self._columns(up, ys)
         )
 
     def _columns(self, column: int, values: Array) -> Array:
-        variable, values = self._inputs[column], values[:, None]
+        variable, values = self.variables[column], values[:, None]
         if not variable.levels:
             with np.errstate(over="ignore"):
                 return np.clip(variable.scaled(values), -_FARTHEST, _FARTHEST)
@@ -118,6 +144,7 @@ class Completion:
     """Fills each missing feature by linear regression on those that are known, kept within its range."""
 
     def __init__(self, encoding: Encoding, x: Array) -> None:
+        self._encoding = encoding
         # The first record of each input is added, in case it was so seldom measured that the sample misses it.
         sample = encoding.encode(x[np.union1d(some_rows(len(x), 4000), np.isnan(x).argmin(axis=0))])
         known = ~np.isnan(sample)
@@ -141,6 +168,7 @@ class Completion:
                 slopes = -np.linalg.solve(precision[:, ~known], precision[:, known])
                 offsets = features[np.ix_(rows, known)] - self._centre[known]
                 filled[np.ix_(rows, ~known)] = np.clip(self._centre[~known] + offsets @ slopes.T, 0, 1)
+        self._encoding.derive_again(filled, np.isnan(features))
         return filled
 
     def _learn(self, filled: Array, unexplained: Array | float) -> None:

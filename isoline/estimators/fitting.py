@@ -12,11 +12,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from isoline.data.recipe import Recipe
 from isoline.data.tables.scales import spans_decades
 from isoline.data.variables import Array, Variable, find_variable, listing
 from isoline.errors import BadValueError, TableError, UnknownNameError
 from isoline.estimators.closed_form import ClosedFormModel, train_closed_form
 from isoline.estimators.curve_columns import Quadratic, require_cooling_rows
+from isoline.estimators.data_check import check_data
 from isoline.estimators.density import Density
 from isoline.estimators.features import Completion, Encoding
 from isoline.estimators.gaussian_process_fit import train_gaussian_process
@@ -58,11 +60,12 @@ class _Method:
 
 def fit(
     source: str | os.PathLike[str] | pd.DataFrame,
-    outputs: str | Sequence[str],
+    outputs: str | Sequence[str] | None = None,
     inputs: Sequence[str] | None = None,
     group: str | Sequence[str] | None = None,
-    estimator: Any = "auto",
+    estimator: Any = None,
     *,
+    recipe: Recipe | str | os.PathLike[str] | None = None,
     sheet: str | None = None,
     widths: Widths | None = None,
     augment: bool | None = None,
@@ -72,30 +75,34 @@ def fit(
 
     `estimator` is one of ESTIMATORS or CURVE_ESTIMATORS, or a scikit-learn regressor. `group` names the columns whose
     equal values mark rows of one heat. `widths` sets the CAE's widths, for all inputs or by name. `augment` switches
-    the papers' augmentation, which is on for closed-form and off for mlp unless set.
+    the papers' augmentation, which is on for closed-form and off for mlp unless set. `recipe` is a Recipe or the
+    path of one: it supplies whatever is not given here. With neither, the estimator is auto.
     """
     from isoline.data.tables.dataset import prepare
 
-    dataset = prepare(source, outputs, inputs, group, sheet)
+    dataset = prepare(source, outputs, inputs, group, sheet, Recipe.of(recipe))
     return fit_dataset(dataset, estimator, widths=widths, augment=augment, progress=progress)
 
 
 def fit_dataset(
     dataset: Dataset,
-    estimator: Any = "auto",
+    estimator: Any = None,
     *,
     widths: Widths | None = None,
     augment: bool | None = None,
     progress: Progress | None = None,
 ) -> TableModel:
-    method = _method(estimator, _width_table(dataset.inputs, widths), dataset, augment)
+    recipe = dataset.recipe.overridden(estimator=estimator if isinstance(estimator, str) else None, augment=augment)
+    estimator, derived = recipe.estimator if estimator is None else estimator, dataset.practice.derived
+    width_table = _width_table(Encoding(dataset.inputs, derived).variables, widths)
+    method = _method(estimator, width_table, dataset, recipe.augment if estimator in _NETWORKS else augment)
     inputs = dataset.inputs
     if method.model_type is PaperModel:
         inputs = tuple(replace(variable, log=False) for variable in inputs)
-    records, encoding = Records(dataset.x, dataset.y, dataset.groups, dataset.ledger), Encoding(inputs)
+    records, encoding = Records(dataset.x, dataset.y, dataset.groups, dataset.ledger), Encoding(inputs, derived)
     _check_size(dataset, len(encoding.owners))
     completion = Completion(encoding, records.x)
-    features = completion.fill(encoding.encode(records.x))
+    features, missing = completion.fill(encoding.encode(records.x)), np.isnan(encoding.extended(records.x))
 
     measured = [np.flatnonzero(~np.isnan(y)) for y in records.y.T]
     heats = [len(np.unique(records.groups[rows])) for rows in measured]
@@ -117,7 +124,7 @@ def fit_dataset(
     with threadpool_limits(1, user_api="blas"):
         for output, y, rows in zip(dataset.outputs, records.y.T, measured, strict=True):
             in_logs = method.model_type is TableModel and spans_decades(y, trim=0.02)
-            sample = Sample(features, y, records.groups, np.isnan(records.x), encoding.owners, encoding.numeric, days)
+            sample = Sample(features, y, records.groups, missing, encoding.owners, encoding.numeric, days)
             sample = sample if len(rows) == len(y) else sample.take(rows)
             density = Density(records, rows, encoding, completion)
             fits[output.name], accuracies[output.name] = _fit_output(method, output, sample, density, in_logs, report)
@@ -130,12 +137,17 @@ def fit_dataset(
         record_noun="heats" if dataset.has_heats else "independent records",
         balance=dataset.balance,
         notes=tuple(dataset.notes),
+        practice=dataset.practice,
+        fingerprint=dataset.fingerprint,
+        recipe=recipe.to_text(),
     )
     if logs := [name for name, fit in fits.items() if fit.in_logs]:
         note = f"Fitted {listing(logs)} in logs, as the values span decades, so a prediction is a median."
         card = replace(card, notes=(*card.notes, note))
     card = _with_balance_limit(card, dataset)
-    return method.model_type(card, inputs, dataset.outputs, records, fits)
+    model = method.model_type(card, inputs, dataset.outputs, records, fits)
+    model.card = replace(card, checks=check_data(model))
+    return model
 
 
 def _fit_output(

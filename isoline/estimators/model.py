@@ -27,6 +27,7 @@ from isoline.estimators.density import SPARSE_NEARBY, Density
 from isoline.estimators.equations import Form
 from isoline.estimators.features import Completion, Encoding
 from isoline.estimators.records import Card, Records
+from isoline.estimators.timeline import Timeline
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -107,9 +108,13 @@ class Model(ABC):
         """The standard error of mean(end) - mean(start). It is zero for an equation that is taken as given."""
         return np.zeros(len(start))
 
-    def time_error(self, output: str, start: Array, end: Array) -> Array:
-        """The part of `change_error`, in quadrature, that comes of inputs that follow time."""
-        return np.zeros(len(start))
+    def timeline(self, output: str) -> Timeline:
+        """How the output's level shifted over time, beyond what the inputs explain."""
+        return Timeline()
+
+    def tangled_with_time(self, output: str, start: Array, end: Array) -> list[str]:
+        """If the change between two points is unclear because inputs follow time, those inputs."""
+        return []
 
     def levelled(self, output: str) -> Array:
         """Each record's result, brought to the level over time for which predictions hold."""
@@ -170,7 +175,7 @@ class Model(ABC):
 
     @cached_property
     def _encoding(self) -> Encoding:
-        return Encoding(self.inputs)
+        return Encoding(self.inputs, self.card.practice.derived)
 
     @cached_property
     def _completion(self) -> Completion:
@@ -316,8 +321,17 @@ class Model(ABC):
         if variable := next((v for v in variables if v.name == name), None) or find_variable(variables, str(name)):
             return variable
         if role == "input":
+            self._require_not_derived(str(name))
             self.require_modelled(element_named(str(name)) or "")
         raise UnknownNameError(f"Unknown {role} {name!r}. {self.name} {verb} {listing([v.name for v in variables])}.")
+
+    def _require_not_derived(self, name: str) -> None:
+        formulas = {each.variable: each.formula for each in self.card.practice.derived}
+        if variable := find_variable(list(formulas), name):
+            raise UnknownNameError(
+                f"{variable.name} is computed as {formulas[variable].spoken(str)}, so it cannot be set by itself. "
+                f"Give {listing(formulas[variable].names, 'or')} instead."
+            )
 
     # The public face.
 

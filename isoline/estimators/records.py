@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from isoline.data.ledger import Ledger
-from isoline.data.practice import Derived, Practice
+from isoline.data.practice import Practice
 from isoline.data.variables import Array, Variable
 
 

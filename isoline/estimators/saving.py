@@ -34,6 +34,9 @@ VERSION = 2
 MAX_FILE_BYTES = 10**9
 _MAX_DESCRIPTION_BYTES = 20 * 10**6
 _DESCRIPTION = "model.json"
+# More texts than this, such as a million heats' names, are stored apart from the description.
+_MOST_LISTED = 1000
+_FARTHEST_DAY = 60_000
 _LEARNERS: dict[str, type[Learner]] = {
     "gaussian-process": GaussianProcess,
     "cae": LocalLinearCae,
@@ -100,6 +103,9 @@ def _describe(value: Any, arrays: list[np.ndarray[Any, Any]]) -> Any:
         return {"kind": _kind(value), **described} if isinstance(value, Learner) else described
     if isinstance(value, Mapping):
         return {key: _describe(item, arrays) for key, item in value.items()}
+    if isinstance(value, tuple) and len(value) > _MOST_LISTED and isinstance(value[0], str):
+        arrays.append(np.frombuffer(json.dumps(value).encode(), np.uint8))
+        return {"file": f"{len(arrays) - 1}.bin"}
     if isinstance(value, tuple):
         return [_describe(item, arrays) for item in value]
     return value.item() if isinstance(value, np.generic) else value
@@ -175,6 +181,11 @@ class _Reader:
         origin, arguments = typing.get_origin(wanted), typing.get_args(wanted)
         if origin in (types.UnionType, typing.Union):
             return None if value is None else self.build(arguments[0], value)
+        if wanted == tuple[str, ...] and isinstance(value, dict):
+            self._unread.remove(value["file"])
+            texts = json.loads(self._archive.read(value["file"]))
+            _require(isinstance(texts, list) and set(map(type, texts)) == {str})
+            return tuple(texts)
         if origin is tuple:
             _require(isinstance(value, list))
             return tuple(self.build(arguments[0], item) for item in value)
@@ -206,7 +217,10 @@ def _check(model: TableModel) -> None:
     _require(bool(names) and set(names) == set(model.fits) == set(model.card.accuracy))
     _require(all(v.low <= v.high and (v.low > 0 or not v.log) for v in (*model.inputs, *model.outputs)))
     _require(not np.isinf(records.x).any() and bool(model.in_range(records.x).all()))
-    features = Encoding(model.inputs).encode(np.array([[v.low for v in model.inputs], [v.high for v in model.inputs]]))
+    _check_ledger(model)
+    _check_practice(model)
+    ends = np.array([[v.low for v in model.inputs], [v.high for v in model.inputs]])
+    features = np.nan_to_num(Encoding(model.inputs, model.card.practice.derived).encode(ends))
     for name, y in zip(names, records.y.T, strict=True):
         fit, measured = model.fits[name], int(np.isfinite(y).sum())
         calibration = np.array([fit.calibration.misses, fit.calibration.factors])
@@ -218,6 +232,35 @@ def _check(model: TableModel) -> None:
                 fit.learner.change_error(features[:1], features[1:]),
             )
         _require(all(np.isfinite(values).all() for values in (*results, fit.residuals, calibration)))
+
+
+def _check_ledger(model: TableModel) -> None:
+    if (ledger := model.records.ledger) is None:
+        return
+    fitted, entries = len(model.records.x), len(ledger.rows)
+    variables = {variable.name: variable for variable in (*model.inputs, *model.outputs)}
+    _require(all(column is None or column.shape == (entries,) for column in (ledger.rows, ledger.labels, ledger.days)))
+    _require(set(ledger.unfitted) == set(variables) or (entries == fitted and not ledger.unfitted))
+    for name, values in ledger.unfitted.items():
+        _require(values.shape == (entries - fitted,) and not np.isinf(values).any())
+        _require(not variables[name].levels or bool(variables[name].covers(values).all()))
+    _require(ledger.labels is None or -1 <= ledger.labels.min() <= ledger.labels.max() < len(ledger.names))
+    _require(ledger.days is None or not (np.abs(ledger.days) > _FARTHEST_DAY).any())
+    _require(all(fitted <= entry < entries for entry in ledger.excluded))
+    _require(all(0 <= slip.entry < entries and slip.name in variables for slip in ledger.slips))
+
+
+def _check_practice(model: TableModel) -> None:
+    practice, amounts = model.card.practice, {v.name for v in model.inputs if not v.levels}
+    _require({*practice.given, *practice.test_conditions} <= {v.name for v in model.inputs})
+    _require(set(practice.costs) <= amounts)
+    for derived in practice.derived:
+        _require(set() < set(derived.formula.names) <= amounts and derived.variable.name not in amounts)
+        _require(derived.variable.span > 0 and not derived.variable.log and not derived.variable.levels)
+        amounts.add(derived.variable.name)
+    _require(all(set() < set(rule.of.names) <= amounts for rule in practice.limits))
+    _require(all(name in model.fits and rule.of.names == (name,) for name, rule in practice.specs.items()))
+    _require(all(rule.ends[0] <= rule.ends[1] for rule in (*practice.limits, *practice.specs.values())))
 
 
 def _require(holds: bool) -> None:

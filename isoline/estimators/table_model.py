@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from isoline.data.units import unit_of
 from isoline.data.variables import Array, Variable, listing
 from isoline.estimators.density import Density
+from isoline.estimators.features import Indices
 from isoline.estimators.learner import Fold, Learner, fold_numbers
-from isoline.estimators.model import FLAT_SHARE, Z90, Model, Surface, normal_chance
+from isoline.estimators.model import FLAT_SHARE, Z90, Z95, Model, Surface, normal_chance
 from isoline.estimators.records import Card, Records
 from isoline.estimators.response import Calibration, Response
 from isoline.estimators.timeline import Timeline
@@ -100,17 +101,22 @@ class TableModel(Model):
 
     def change_error(self, output: str, start: Array, end: Array) -> Array:
         error = self._response(output).change_error(self._encoding.encode(start), self._encoding.encode(end))
-        error = np.hypot(error * self._stretch_between(output, start, end), self.time_error(output, start, end))
+        error = np.hypot(error * self._stretch_between(output, start, end), self._time_error(output, start, end))
         if self.card.accuracy[self.output(output).name].learnt:
             return error
         # A model that predicts no better than the mean has no clear effects.
         return np.asarray(np.maximum(error, np.abs(self.mean(output, end) - self.mean(output, start))))
 
-    def time_error(self, output: str, start: Array, end: Array) -> Array:
-        if (tangle := self.timeline(output).tangle) is None:
-            return np.zeros(len(start))
-        ends = (self._completion.fill(self._encoding.encode(x)) for x in (start, end))
-        return tangle.error(*ends) * self._stretch_between(output, start, end)
+    def tangled_with_time(self, output: str, start: Array, end: Array) -> list[str]:
+        if (tangle := self.timeline(output).tangle) is None or not self.card.accuracy[output].learnt:
+            return []
+        change, of_time = self.change(output, start[None], end[None]), self._time_error(output, start[None], end[None])
+        otherwise = math.sqrt(max(change.stderr[0] ** 2 - of_time[0] ** 2, 0))
+        # Time must be what hides the effect, or else most of the doubt about it.
+        if change.significant[0] or (abs(change.size[0]) <= Z95 * otherwise and of_time[0] <= 2 * otherwise):
+            return []
+        moved = np.abs(np.diff(self._encoding.extended(np.array([start, end])), axis=0)[0]) > 0
+        return [self._encoding.variables[column].name for column in tangle.inputs if moved[column]]
 
     def timeline(self, output: str) -> Timeline:
         return self.fits[self.output(output).name].timeline
@@ -128,15 +134,27 @@ class TableModel(Model):
         basis = "hold for the latest level" if self.timeline(shifted[0].name).removed else "average over all dates"
         return [f"the level of {listing([v.label for v in shifted])} has shifted over time, and these figures {basis}"]
 
-    def without_heat(self, output: str, group: int) -> "TableModel":
-        """The model as cross-validation had it when this heat was held out. Only its means and timeline are of use."""
-        name, view = self.output(output).name, copy.copy(self)
-        groups = self.records.groups[~np.isnan(super().levelled(name))]
-        if group not in groups:
-            return self
-        fold = self.fits[name].folds[fold_numbers(groups)[np.argmax(groups == group)]]
-        view.fits, view._responses = {name: replace(self.fits[name], learner=fold.learner, timeline=fold.timeline)}, {}
-        return view
+    def unexplained(self, output: str) -> Array:
+        """Each result less what a fit without its heat makes of its inputs alone, in the unit that it was fitted in."""
+        fit, (rows, folds), days = self.fits[output], self._folds(output), self.records.days
+        left = np.full(len(self.records.x), np.nan)
+        left[rows] = fit.residuals
+        for number, fold in enumerate(fit.folds):
+            left[rows[folds == number]] += fold.timeline.offsets(None if days is None else days[rows[folds == number]])
+        return left
+
+    def without_rows(self, output: str, rows: Indices) -> tuple["TableModel", bool]:
+        """The model that cross-validation fitted without the first of these rows, and whether it lacked them all.
+
+        Only its means and its timeline are of use.
+        """
+        if not len(rows):
+            return self, True
+        fit, (measured, folds), view = self.fits[output], self._folds(output), copy.copy(self)
+        own = folds[np.searchsorted(measured, rows)]
+        fold = fit.folds[own[0]]
+        view.fits, view._responses = {output: replace(fit, learner=fold.learner, timeline=fold.timeline)}, {}
+        return view, bool((own == own[0]).all())
 
     def possible(self, output: str) -> tuple[float, float]:
         return possible_values(self.output(output))
@@ -161,6 +179,8 @@ class TableModel(Model):
         return predicted
 
     def _surface(self, output: str, row: Array, across: int, up: int, size: int) -> Surface:
+        if self.card.practice.derived:
+            return super()._surface(output, row, across, up, size)
         xs, ys = self.inputs[across].grid(size), self.inputs[up].grid(size)
         grid = self._encoding.grid(row, across, xs, up, ys)
         mean, std = self._response(output).grid(grid)
@@ -185,6 +205,17 @@ class TableModel(Model):
     def _stretch(self, output: str, x: Array) -> Array | float:
         """Units of the output for each unit that it was fitted in."""
         return self.mean(output, x) if self._in_logs(output) else 1.0
+
+    def _folds(self, output: str) -> tuple[Indices, Indices]:
+        """The rows in which an output was measured, and the fold in which each was held out."""
+        rows = np.flatnonzero(~np.isnan(super().levelled(output)))
+        return rows, fold_numbers(self.records.groups[rows])
+
+    def _time_error(self, output: str, start: Array, end: Array) -> Array:
+        if (tangle := self.timeline(output).tangle) is None:
+            return np.zeros(len(start))
+        ends = (self._completion.fill(self._encoding.encode(x)) for x in (start, end))
+        return tangle.error(*ends) * self._stretch_between(output, start, end)
 
     def _stretch_between(self, output: str, start: Array, end: Array) -> Array | float:
         """For logs, the logarithmic mean of the two ends, so that a change is as clear as its logarithm is."""

@@ -49,6 +49,8 @@ class Column:
     decimal_mark: str = ""
     # The cells as the file holds them, kept only where they may be labels: 00417 is not 417.
     cells: pd.Series | None = None
+    # Other names that a recipe gives it.
+    aliases: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:

@@ -1,28 +1,39 @@
 """From a user's table to the arrays that a model is fitted to."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
 import pandas as pd
 
 from isoline.data.ledger import Ledger, Slip
+from isoline.data.practice import Practice
+from isoline.data.recipe import Recipe
 from isoline.data.tables.columns import Codes, Column, Mask
-from isoline.data.tables.entries import HEAT, label_column, with_dates, with_labels
-from isoline.data.tables.groups import MIN_GROUPS, Tie, count, join, same_label, same_values
+from isoline.data.tables.derived import Formulas, computed, sources_of, with_derived
+from isoline.data.tables.entries import HEAT, carried_down, label_column, with_dates, with_labels
+from isoline.data.tables.following import (
+    MARK_LENGTH,
+    apply_aliases,
+    apply_units,
+    column_named,
+    columns_named,
+    excluded_rows,
+)
+from isoline.data.tables.grouping import find_groups
 from isoline.data.tables.inputs import Choice, choose_inputs
 from isoline.data.tables.limits import MIN_ROWS
-from isoline.data.tables.roles import role_of
+from isoline.data.tables.planning import Planner
+from isoline.data.tables.roles import Role, role_of
 from isoline.data.tables.scales import spans_decades
 from isoline.data.tables.slips import Typed, set_slips_aside
-from isoline.data.tables.sources import Source, read_grid
+from isoline.data.tables.sources import Source, fingerprint_of, read_grid
 from isoline.data.tables.table import Table, read_table
 from isoline.data.tables.vocabulary import counted, quoted, some
 from isoline.data.variables import Array, Variable
-from isoline.errors import TableError
+from isoline.errors import RecipeError, TableError
 
 Names = str | Sequence[str]
-_RUNS_PER_SETTING = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,41 +55,67 @@ class Dataset:
     # Whether a column says which heat each row is from.
     has_heats: bool = False
     ledger: Ledger | None = None
+    practice: Practice = field(default_factory=Practice)
+    fingerprint: str = ""
+    # The recipe that was given, with the choices that it left open filled in.
+    recipe: Recipe = field(default_factory=Recipe)
+
+
+@dataclass(frozen=True)
+class _Named:
+    """The columns that the caller or the recipe named, by their exact names."""
+
+    outputs: list[str]
+    inputs: list[str]
+    group: list[str]
+    ignored: list[str]
+    heat: list[str]
+    date: list[str]
 
 
 def prepare(
-    source: Source, outputs: Names, inputs: Names | None = None, group: Names | None = None, sheet: str | None = None
+    source: Source,
+    outputs: Names | None = None,
+    inputs: Names | None = None,
+    group: Names | None = None,
+    sheet: str | None = None,
+    recipe: Recipe | None = None,
 ) -> Dataset:
-    """Reads a table, and chooses the inputs and groups unless they are named."""
-    output_names, input_names, group_names = _listed(outputs), _listed(inputs), _listed(group)
-    table = read_table(read_grid(source, sheet, [*output_names, *input_names, *group_names]), group_names)
+    """Reads a table, and chooses the inputs and groups unless they are named. An argument overrides the recipe."""
+    recipe = (recipe or Recipe()).overridden(sheet=sheet)
+    asked = {"outputs": _listed(outputs), "inputs": _listed(inputs), "group": _listed(group)}
+    wanted = [name for key, names in asked.items() for name in names or getattr(recipe, key)]
+    labelling = [*asked["group"], *recipe.group, *_listed(recipe.heat or None)]
+    table = read_table(read_grid(source, recipe.sheet or sheet, wanted), labelling)
     notes = [f"Read {counted(len(table.rows), 'row')} and {counted(len(table.columns), 'column')}.", *table.notes]
-    if not output_names:
-        raise TableError(f"Name an output. The columns of {table.name} are {some([c.name for c in table.columns])}.")
+    notes += [*apply_aliases(table, recipe, last_chance=False), *apply_units(table, recipe)]
+    table, formulas, derived_notes = with_derived(table, recipe)
+    notes += [*derived_notes, *apply_aliases(table, recipe, last_chance=True)]
+    named = _find_named(table, recipe, asked, formulas)
 
-    roles = {column: role_of(column) for column in table.columns}
-    dates = [column for column, role in roles.items() if role == "date"]
-    ledger, date_notes = with_dates(Ledger(table.rows.to_numpy(np.intp)), table, dates, "", asked=False)
-    if heat := label_column(roles, _find_all(table, group_names)):
-        ledger = with_labels(ledger, heat)
-    del roles, dates, heat
+    fingerprint = fingerprint_of(source)
+    ledger, date_order, date_notes = _start_ledger(table, recipe, named)
+    excluded, exclusion_notes = excluded_rows(table, ledger, recipe, fingerprint)
     typed: Typed = []
-    for output in _find_all(table, output_names):
-        notes += set_slips_aside(output, table.rows, typed, is_result=True)
-    measured = np.any([_measured(table, table.find(name)) for name in output_names], axis=0)
-    if not measured.all():
-        notes.append(f"Dropped {counted(int(np.sum(~measured)), 'row')} with no measured output.")
+    notes += [*exclusion_notes, *_set_results_aside(table, named.outputs, formulas, typed)]
+    measured = np.any([_measured(table, table.exactly(name), ~excluded) for name in named.outputs], axis=0)
+    if untested := int(np.sum(~measured & ~excluded)):
+        notes.append(f"Dropped {counted(untested, 'row')} with no measured output.")
     table, rest = table.take(measured), table.take(~measured)
 
-    results, asked, labels = (_find_all(table, names) for names in (output_names, input_names, group_names))
-    choice = choose_inputs(table, results, asked, labels)
+    results, labels = list(map(table.exactly, named.outputs)), list(map(table.exactly, named.group))
+    choice = _choose(table, named, formulas)
     notes += choice.notes
+    unused = [c.name for c in table.columns if c not in (*results, *choice.inputs) and c.name not in formulas]
+    listed = {name for names in vars(named).values() for name in names}
+    if recipe.inputs and not asked["inputs"] and (new := [name for name in unused if name not in listed]):
+        notes.append(f"The recipe does not mention {some(new)}. Add each to its inputs, or to ignored.")
     categories = [column for column in choice.inputs if choice.roles[column] == "category"]
     for column in (*choice.inputs, *results):
         notes += [] if column in categories else column.vouch(table.rows)
     for column in choice.inputs:
         notes += [] if column in categories else set_slips_aside(column, table.rows, typed)
-    groups, copies, group_notes = _find_groups(table, choice, results, labels)
+    groups, copies, group_notes = find_groups(table, choice, results, labels)
 
     x = np.empty((len(table.rows), len(choice.inputs)), order="F")
     variables = []
@@ -87,22 +124,41 @@ def prepare(
         # This frees the column's own copy.
         column.numbers = x[:, place]
         variables.append(_variable(column, column.numbers, levels, may_be_log=not levels))
+    planner = Planner(table, choice, results, formulas)
+    practice = planner.practice(recipe)
     y = np.column_stack([column.numbers for column in results])
     outcomes = tuple(_variable(column, column.numbers) for column in results)
     unfitted = {
-        variable.name: np.r_[values[copies], _values(rest.find(variable.name), variable)]
+        variable.name: np.r_[values[copies], _values(rest.exactly(variable.name), variable)]
         for variable, values in zip((*variables, *outcomes), (*x.T, *y.T), strict=True)
     }
     fitted = np.flatnonzero(measured)
-    ledger = _in_order(ledger, np.r_[fitted[~copies], fitted[copies], np.flatnonzero(~measured)], typed)
+    order = np.r_[fitted[~copies], fitted[copies], np.flatnonzero(~measured)]
+    ledger = replace(
+        _in_order(ledger, order, [slip for slip in typed if slip[1] in unfitted]),
+        excluded=tuple(np.flatnonzero(excluded[order]).tolist()),
+    )
     if copies.any():
         x, y, groups = x[~copies], y[~copies], pd.factorize(groups[~copies])[0]
-    if categories:
-        notes.append(f"Took the values of {some([column.name for column in categories])} as categories.")
-    if gaps := [f"{v.name} ({n:,})" for v, n in zip(variables, np.isnan(x).sum(axis=0), strict=True) if n]:
-        notes.append(f"Kept the rows that lack {some(gaps)}.")
-    if logs := [variable.name for variable in variables if variable.log]:
-        notes.append(f"Put {some(logs)} on a log scale, as the values span decades.")
+
+    chosen = [variable.name for variable in variables]
+    apart = (ledger.label_name, ledger.date_name, *named.group, *named.ignored)
+    still_ignored = [name for name in recipe.ignored if column_named(table, name) not in choice.inputs]
+    is_settled = bool(recipe.inputs) and not asked["inputs"]
+    recipe = recipe.overridden(
+        outputs=tuple(named.outputs) if asked["outputs"] else None,
+        group=tuple(named.group) if asked["group"] else None,
+        inputs=None if is_settled else tuple(chosen),
+        ignored=None if is_settled else (*still_ignored, *(name for name in unused if name not in apart)),
+        heat=ledger.label_name if recipe.heat is None else None,
+        date=ledger.date_name if recipe.date is None else None,
+        date_order=recipe.date_order or date_order,
+        test_conditions=practice.test_conditions if recipe.test_conditions is None else None,
+        rows_of=fingerprint[:MARK_LENGTH],
+        # A share that was found to be a fraction is not in the unit that its header gives.
+        units={v.name: v.unit for v in (*variables, *outcomes) if v.unit not in ("", "fraction") and not recipe.units}
+        or None,
+    )
     return Dataset(
         table.name,
         tuple(variables),
@@ -111,11 +167,74 @@ def prepare(
         y,
         groups,
         choice.balance,
-        (*notes, *date_notes, *group_notes),
+        (*notes, *_input_notes(variables, x), *planner.notes, *date_notes, *group_notes),
         choice.parts,
         any(HEAT.search(c.name) for c in table.columns if c in labels or choice.roles.get(c) in ("lot", "identifier")),
         replace(ledger, unfitted=unfitted),
+        practice,
+        fingerprint,
+        recipe,
     )
+
+
+def _find_named(table: Table, recipe: Recipe, asked: dict[str, list[str]], formulas: Formulas) -> _Named:
+    def found(key: str) -> list[str]:
+        """An argument may name a column loosely, as the person who typed it is there to read the notes."""
+        if asked.get(key):
+            return list(dict.fromkeys(table.find(text).name for text in asked[key]))
+        names = _listed(getattr(recipe, key) or None)
+        # Where the inputs are listed, an ignored column that has gone is no loss.
+        if key == "ignored" and (recipe.inputs or asked["inputs"]):
+            names = [name for name in names if column_named(table, name)]
+        return [column.name for column in columns_named(table, key, names)]
+
+    named = _Named(*(found(each.name) for each in fields(_Named)))
+    if not named.outputs:
+        raise TableError(f"Name an output. The columns of {table.name} are {some([c.name for c in table.columns])}.")
+    if not asked["inputs"] and (both := [name for name in named.inputs if name in named.ignored]):
+        raise RecipeError(f"The recipe has {both[0]} under both inputs and ignored. Remove it from one.")
+    return replace(named, inputs=list(dict.fromkeys(s for name in named.inputs for s in sources_of(name, formulas))))
+
+
+def _start_ledger(table: Table, recipe: Recipe, named: _Named) -> tuple[Ledger, str, list[str]]:
+    roles = {column: role_of(column) for column in table.columns}
+    dates = [c for c, role in roles.items() if c.name in named.date or (recipe.date is None and role == "date")]
+    ledger = Ledger(table.rows.to_numpy(np.intp))
+    ledger, order, notes = with_dates(ledger, table, dates, recipe.date_order, asked=bool(named.date))
+    heat = table.exactly(named.heat[0]) if named.heat else None
+    if recipe.heat is None:
+        heat = label_column(roles, list(map(table.exactly, named.group)))
+    return carried_down(with_labels(ledger, heat)) if heat else ledger, order, notes
+
+
+def _set_results_aside(table: Table, outputs: list[str], formulas: Formulas, typed: Typed) -> list[str]:
+    """A slip in a result is kept out of whatever is computed from it, too."""
+    notes, sources = [], [source for name in outputs for source in sources_of(name, formulas)]
+    for column in map(table.exactly, dict.fromkeys(sources)):
+        is_result = column.name in outputs or role_of(column) == "result"
+        notes += set_slips_aside(column, table.rows, typed, is_result=is_result)
+    for name, formula in formulas.items():
+        table.exactly(name).numbers = computed(formula, table)
+    return notes
+
+
+def _choose(table: Table, named: _Named, formulas: Formulas) -> Choice:
+    stated: dict[Column, Role] = {table.exactly(name): "date" for name in named.date}
+    stated |= {c: "lot" for c in map(table.exactly, named.heat) if role_of(c) not in ("lot", "identifier")}
+    own = replace(table, columns=[c for c in table.columns if c.name not in formulas or c.name in named.outputs])
+    outputs, inputs, group, ignored = (
+        list(map(table.exactly, names)) for names in (named.outputs, named.inputs, named.group, named.ignored)
+    )
+    return choose_inputs(own, outputs, inputs, group, ignored, stated)
+
+
+def _input_notes(inputs: list[Variable], x: Array) -> Iterator[str]:
+    if categories := [variable.name for variable in inputs if variable.levels]:
+        yield f"Took the values of {some(categories)} as categories."
+    if gaps := [f"{v.name} ({n:,})" for v, n in zip(inputs, np.isnan(x).sum(axis=0), strict=True) if n]:
+        yield f"Kept the rows that lack {some(gaps)}."
+    if logs := [variable.name for variable in inputs if variable.log]:
+        yield f"Put {some(logs)} on a log scale, as the values span decades."
 
 
 def _in_order(ledger: Ledger, order: Codes, typed: Typed) -> Ledger:
@@ -142,11 +261,7 @@ def _listed(names: Names | None) -> list[str]:
     return [] if names is None else [names] if isinstance(names, str) else [str(name) for name in names]
 
 
-def _find_all(table: Table, names: list[str]) -> list[Column]:
-    return list(dict.fromkeys(map(table.find, names)))
-
-
-def _measured(table: Table, output: Column) -> Mask:
+def _measured(table: Table, output: Column, kept: Mask) -> Mask:
     if output.kind != "number":
         cell = (
             f"{quoted(output.words.iloc[0])} in row {table.rows[output.words.index[0]]}"
@@ -154,13 +269,13 @@ def _measured(table: Table, output: Column) -> Mask:
             else "none"
         )
         raise TableError(f"{output.name} holds text, such as {cell}. An output must be a column of numbers.")
-    measured = ~np.isnan(output.numbers)
+    measured = kept & ~np.isnan(output.numbers)
     if measured.sum() < MIN_ROWS:
         raise TableError(
             f"{output.name} has {counted(int(measured.sum()), 'value')}. A model needs at least {MIN_ROWS}."
         )
-    if np.nanmin(output.numbers) == np.nanmax(output.numbers):
-        raise TableError(f"{output.name} is {np.nanmin(output.numbers):g} in every row. Choose an output that varies.")
+    if not np.ptp(values := output.numbers[measured]):
+        raise TableError(f"{output.name} is {values[0]:g} in every row. Choose an output that varies.")
     return measured
 
 
@@ -174,46 +289,13 @@ def _variable(column: Column, values: Array, levels: tuple[str, ...] = (), *, ma
     low, high, heading = float(np.nanmin(values)), float(np.nanmax(values)), column.heading
     log = may_be_log and spans_decades(values)
     aliases = (heading.full_name,) if heading.full_name not in ("", heading.name) else ()
-    return Variable(heading.name, "" if levels else heading.unit, low, high, heading.header, levels, log, aliases)
-
-
-def _find_groups(
-    table: Table, choice: Choice, outputs: list[Column], labels: list[Column]
-) -> tuple[Codes, Mask, list[str]]:
-    """The groups, the copied rows that must go because they would link too many groups, and what to say of both."""
-
-    def having(*roles: str) -> list[Column]:
-        return [column for column, role in choice.roles.items() if role in roles and column not in outputs]
-
-    def labelled(columns: list[Column], fewest: int) -> Tie:
-        return Tie(f"the same {some([column.name for column in columns])}", same_label(columns), fewest)
-
-    asked = [labelled(labels, fewest=0)] if labels else []
-    if asked and count(asked[0].codes) < 2:
-        raise TableError(f"Every row has {asked[0].reason}, so no group can be held out. Choose another --group.")
-    lots = [labelled([column], MIN_GROUPS) for column in having("lot")]
-    settings = Tie("the same inputs", same_values(having("setting", "category")))
-    # One test, entered under two series or grades, is still one test.
-    repeats = Tie("the same numbers", same_values([*(having("setting") or having("category")), *outputs]))
-    samples = [labelled([column], 2 * MIN_GROUPS) for column in having("identifier")]
-    material = [choice.material] if choice.material else []
-    rows = len(table.rows)
-    groups, used, passed = join(rows, [*asked, *lots, *material, settings, repeats, *samples])
-
-    notes = ["Each row counts as an independent record. If some share a heat or mix, name its column with --group."]
-    if used:
-        reasons = " or ".join(tie.reason for tie in used)
-        notes = [f"Rows with {reasons} stay together in validation: {counted(count(groups), 'group')}."]
-    elif asked:
-        notes = [f"No two rows have {asked[0].reason}, so each counts as an independent record."]
-    notes += [
-        f"Grouping rows with {tie.reason} would leave too few groups, so the error may be larger on new material."
-        for tie in passed
-        if tie in (*lots, *material)
-    ]
-    copies = np.zeros(rows, bool)
-    # Where a few settings are run again and again, equal readings are coincidences and not copies.
-    if repeats in passed and count(settings.codes) > rows / _RUNS_PER_SETTING:
-        copies = groups != groups[np.unique(repeats.codes, return_index=True)[1]][repeats.codes]
-        notes.append(f"Dropped {counted(int(copies.sum()), 'row')} copied from other groups.")
-    return groups, copies, notes
+    return Variable(
+        heading.name,
+        "" if levels else heading.unit,
+        low,
+        high,
+        heading.header,
+        levels,
+        log,
+        (*aliases, *column.aliases),
+    )

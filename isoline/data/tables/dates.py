@@ -90,6 +90,8 @@ def _from_spellings(spellings: pd.Series, order: str) -> Dates:
     doubt = ""
     if not order:
         order, doubt = _evident_order(spellings[is_open], readings, days[~np.isnan(days)])
+    elif (unread := np.isnan(readings[order])).any() and any(np.isfinite(r).all() for r in readings.values()):
+        doubt = f"{quoted(spellings[is_open][unread].iloc[0])} cannot be read {order.replace('-', ' ')}"
     days[is_open] = readings[order]
     return Dates(days, order, doubt)
 

@@ -9,6 +9,7 @@ import pandas as pd
 from isoline.data.ledger import Ledger, calendar_day
 from isoline.data.tables.columns import Codes, Column
 from isoline.data.tables.dates import read_dates
+from isoline.data.tables.groups import is_written_once
 from isoline.data.tables.headers import tidy
 from isoline.data.tables.roles import Role, named_role
 from isoline.data.tables.table import Table
@@ -49,6 +50,15 @@ def with_labels(ledger: Ledger, column: Column) -> Ledger:
     return replace(ledger, label_name=column.name, names=tuple(names.tolist()), labels=labels)
 
 
+def carried_down(ledger: Ledger) -> Ledger:
+    """A heat's number and date, written once above the rest of its rows, hold for each of them."""
+    if ledger.labels is None or not is_written_once(ledger.labels, filled := ledger.labels >= 0):
+        return ledger
+    heads = np.flatnonzero(filled)[np.cumsum(filled) - 1]
+    days = None if ledger.days is None else np.where(np.isnan(ledger.days), ledger.days[heads], ledger.days)
+    return replace(ledger, labels=ledger.labels[heads], days=days)
+
+
 def _by_first(codes: Codes) -> Codes:
     """Numbered from 0 with no gaps, as `Column.labels` lists them."""
     distinct, places = np.unique(codes, return_inverse=True)
@@ -57,14 +67,14 @@ def _by_first(codes: Codes) -> Codes:
 
 def with_dates(
     ledger: Ledger, table: Table, columns: list[Column], order: str, *, asked: bool
-) -> tuple[Ledger, list[str]]:
-    """Takes the first of the columns that is mostly filled with dates, or else the fullest."""
+) -> tuple[Ledger, str, list[str]]:
+    """Takes the first column that is nearly full of dates, or else the fullest. Also gives the order that it shows."""
     found = [(column, read_dates(column, order)) for column in columns]
-    found = [(c, dates) for c, dates in found if 2 * np.isfinite(dates.days).sum() > c.filled.sum()]
+    found = [(c, dates) for c, dates in found if 2 * np.isfinite(dates.days).sum() > c.filled.sum() or dates.doubt]
     if not found:
         if asked:
             raise TableError(f"{columns[0].name} holds no dates that can be read. Write them as 2026-12-31.")
-        return ledger, []
+        return ledger, "", []
     column, dates = max(found, key=lambda pair: min(np.isfinite(pair[1].days).mean(), 0.9))
     others = [other.name for other, _ in found if other is not column]
     notes = [f"Took {column.name} as the date, and not {some(others)}. To change that, use --date."] if others else []
@@ -73,7 +83,7 @@ def with_dates(
             f"The dates in {column.name} cannot be used: {dates.doubt}. Fit again with --date-order day-first, "
             'month-first or year-first, or say which in the recipe: date_order = "day-first".'
         )
-        return replace(ledger, date_name=column.name, date_doubt=doubt), [*notes, doubt]
+        return replace(ledger, date_name=column.name, date_doubt=doubt), "", [*notes, doubt]
     first, last = (calendar_day(end(dates.days)) for end in (np.nanmin, np.nanmax))
     how = f", read {dates.order.replace('-', ' ')}," if dates.order else ""
     notes.append(f"The dates in {column.name}{how} run from {first} to {last}.")
@@ -81,4 +91,4 @@ def with_dates(
         cell = column.words.get(unread[0], f"{column.numbers[unread[0]]:.15g}")
         where = f"{counted(len(unread), 'cell')} of {column.name} ({quoted(cell)} in row {table.rows[unread[0]]})"
         notes.append(f"Found no date in {where}.")
-    return replace(ledger, date_name=column.name, days=dates.days), notes
+    return replace(ledger, date_name=column.name, days=dates.days), dates.order, notes

@@ -37,10 +37,14 @@ def same_label(columns: Sequence[Column]) -> Codes:
     """A row with no label stands alone, unless each label is written once, above the rest of its rows."""
     codes = pd.factorize(np.asarray(sum(_salted(column.name, column.codes) for column in columns)))[0]
     filled = np.any([column.filled for column in columns], axis=0)
-    if filled[0] and filled.mean() <= 0.6 and len(pd.unique(codes[filled])) == filled.sum():
+    if is_written_once(codes, filled):
         return np.asarray(np.cumsum(filled) - 1)
     codes[~filled] = len(codes) + np.arange(np.sum(~filled))
     return pd.factorize(codes)[0]
+
+
+def is_written_once(codes: Codes, filled: NDArray[np.bool_]) -> bool:
+    return bool(filled[0] and filled.mean() <= 0.6 and len(pd.unique(codes[filled])) == filled.sum())
 
 
 def count(codes: Codes) -> int:

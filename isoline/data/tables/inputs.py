@@ -38,8 +38,16 @@ class Choice:
     parts: tuple[str, ...]
 
 
-def choose_inputs(table: Table, outputs: list[Column], asked: list[Column], labels: list[Column]) -> Choice:
-    roles = _find_roles(table, outputs)
+def choose_inputs(
+    table: Table,
+    outputs: list[Column],
+    asked: list[Column],
+    labels: list[Column],
+    ignored: list[Column],
+    stated: dict[Column, Role],
+) -> Choice:
+    """`stated` gives the roles that need no guessing."""
+    roles = _find_roles(table, outputs) | stated
     amounts = [c for c, role in roles.items() if role == "setting" and (c not in outputs or c.element)]
     mixture = find_mixture(amounts)
     notes = assume_units(amounts, mixture)
@@ -51,7 +59,7 @@ def choose_inputs(table: Table, outputs: list[Column], asked: list[Column], labe
     if asked:
         roles |= {column: _asked_role(column, roles[column], outputs) for column in asked}
     reasons: dict[Column, str | None] = {}
-    for column in asked or [column for column in table.columns if column not in outputs]:
+    for column in asked or [column for column in table.columns if column not in (*outputs, *ignored)]:
         if not _varies(column):
             reasons[column] = "the balance" if _says_balance(column) else "constant or empty"
         elif not asked:

@@ -1,5 +1,6 @@
 """Opening a table of any kind. A file's first bytes tell its kind, since exports are often misnamed."""
 
+import hashlib
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -47,6 +48,18 @@ def sheet_names(path: Path) -> list[str]:
     with path.open("rb") as file:
         signature = file.read(4)
     return visible_sheets(path, zipped=signature == _XLSX) if signature in (_XLSX, _XLS) else []
+
+
+def fingerprint_of(source: Source) -> str:
+    """The SHA-256 of a file that `read_grid` has read, or of a DataFrame's cells."""
+    if isinstance(source, pd.DataFrame):
+        digest = hashlib.sha256(repr(source.columns.tolist()).encode())
+        for _, cells in source.items():
+            hashable = cells.astype(str) if cells.dtype == object else cells
+            digest.update(pd.util.hash_pandas_object(hashable, index=False).to_numpy().tobytes())
+        return digest.hexdigest()
+    with Path(source).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _from_frame(name: str, frame: pd.DataFrame) -> Grid:

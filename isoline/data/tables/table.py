@@ -38,6 +38,9 @@ class Table:
         names = some([column.name for column in self.columns])
         raise UnknownNameError(f"{self.name} has no column {quoted(text)}. Its columns are {names}.")
 
+    def exactly(self, name: str) -> Column:
+        return next(column for column in self.columns if column.name == name)
+
     def take(self, keep: Mask) -> "Table":
         if keep.all():
             return self

@@ -22,6 +22,8 @@ DUCTILITIES: frozenset[str] = frozenset(_TABLE["headers"]["ductilities"])
 PREPOSITIONS: frozenset[str] = frozenset(_TABLE["headers"]["prepositions"])
 NUMBERING: frozenset[str] = frozenset(_TABLE["headers"]["numbering"])
 CONDITIONS: frozenset[str] = frozenset(_TABLE["headers"]["conditions"])
+TEST_CONDITIONS: frozenset[str] = frozenset(_TABLE["headers"]["test_conditions"])
+TEST_WORDS: frozenset[str] = frozenset(_TABLE["headers"]["test_words"])
 ROLE_WORDS: dict[str, list[str]] = _TABLE["roles"]
 
 
