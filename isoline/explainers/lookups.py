@@ -8,6 +8,8 @@ from typing import Literal
 Ask = Literal["heat", "cause", "summary", "list", "failures", "contrast", "time"]
 Statistic = Literal["count", "mean", "median", "spread", "lowest", "highest", "rate", "ppk"]
 Period = Literal["day", "week", "month", "quarter", "year"]
+# A difference is beyond chance when its p-value is under this.
+LEVEL = 0.05
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Selection:
     where: tuple[Condition, ...] = ()
     # Only so many of the most recent heats.
     latest: int | None = None
+    # "Those of the latest 50 with Si over 0.9", and not "the latest 50 with Si over 0.9". A count always is.
+    latest_first: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,8 +48,8 @@ class Lookup:
     |----------|-----------------------------------------------------------------------------------------------|
     | heat     | the date, results and inputs of each heat named, and whether it passed                        |
     | cause    | why one heat was low or high: what its inputs explain, and what they do not                   |
-    | summary  | counts, means and spreads of the query's outputs or, if it has any, of its inputs             |
-    | list     | which heats are selected, or with "lowest" or "highest" the first `most` by the first variable |
+    | summary  | counts, means and spreads of the outputs and inputs that the query names, or of every output  |
+    | list     | which heats are selected, or with "lowest" or "highest" the first `most` by the first column   |
     | failures | how many and which heats failed the specification, the failure rate and Ppk                   |
     | contrast | how the failures differ from the passes, or `among` from `against`, input by input            |
     | time     | results and residuals in time order, with any step or drift, and the error on the latest heats |
@@ -55,7 +59,7 @@ class Lookup:
     among: Selection = field(default_factory=Selection)
     # A second selection to set beside the first.
     against: Selection | None = None
-    # One line for each level of this categorical input, or for each period.
+    # One line for each level of this categorical input, or for each period. In a list, the column to rank by.
     by: str = ""
     per: Period | None = None
     # The figure that was asked for, with which the answer opens.

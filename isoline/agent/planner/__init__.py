@@ -24,7 +24,8 @@ def plan(model: Model, question: str, memory: Memory, llm: LLM, most_steps: int)
     if not clues.is_readable:
         return []
     most_steps = min(most_steps, clues.clauses)
-    earlier = describe(model, memory.query) if memory.query else ""
+    # A lookup can name heats and days.
+    earlier = describe(model, memory.query) if memory.query and memory.query.kind != "records" else ""
     reply = llm.complete(planner_messages(model, question, earlier), schema_of(clues, most_steps))
     steps = parse(reply)
     for step in steps:

@@ -1,6 +1,7 @@
 """What the panels of one figure share."""
 
 import textwrap
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from matplotlib.artist import Artist
@@ -8,7 +9,9 @@ from matplotlib.axes import Axes
 
 from isoline.data.variables import Point
 from isoline.explainers.phrasing import Phrasing
+from isoline.explainers.plant import Plant
 from isoline.explainers.plots.style import axis_label
+from isoline.explainers.query import Query
 
 
 @dataclass
@@ -21,6 +24,12 @@ class Canvas:
     legend: list[Artist] = field(default_factory=list)
     # Held values that the text around the plot gives, so that titles need not.
     given: Point = field(default_factory=dict)
+    # Its rules are drawn beside the recipe's.
+    query: Query = field(default_factory=lambda: Query("map"))
+
+    @property
+    def plant(self) -> Plant:
+        return Plant(self.words.model, self.query)
 
     def held(self, point: Point) -> Point:
         return {name: value for name, value in point.items() if self.given.get(name) != value}
@@ -30,3 +39,6 @@ class Canvas:
 
     def title(self, axes: Axes, text: str) -> None:
         axes.set_title(textwrap.fill(": ".join(filter(None, (self.prefix, text))), 58), fontsize=9.5)
+
+
+Panel = Callable[[Canvas, Axes], None]

@@ -1,11 +1,11 @@
 """Which panels each kind of facts gets, and the figure that holds them."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import accumulate
 
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from isoline.data.variables import Point, listing
@@ -24,14 +24,13 @@ from isoline.explainers.curves import Curve, trace
 from isoline.explainers.facts import Facts
 from isoline.explainers.phrasing import Phrasing, describe
 from isoline.explainers.plots import charts, records
-from isoline.explainers.plots.canvas import Canvas
+from isoline.explainers.plots.canvas import Canvas, Panel
 from isoline.explainers.plots.isolines import draw_map, draw_window, window_marks
 from isoline.explainers.plots.shares import draw_shares
 from isoline.explainers.plots.style import render
 from isoline.explainers.query import Limit, Query
 from isoline.explainers.views import View
 
-Panel = Callable[[Canvas, Axes], None]
 Marks = Sequence[tuple[str, Point]]
 MAX_PANELS = 9
 
@@ -59,8 +58,13 @@ def plot(results: Sequence[Facts], form: str = "png", *, with_records: bool = Tr
 
 def panels_of(results: Sequence[Facts], *, with_records: bool = True) -> list[tuple[Canvas, Panel]]:
     is_mixed = len({facts.model.name for facts in results}) > 1
+
+    def canvas(facts: Facts) -> Canvas:
+        words = Phrasing(facts.model, facts.query.units)
+        return Canvas(words, with_records, facts.model.name * is_mixed, query=facts.query)
+
     return [
-        (Canvas(Phrasing(facts.model, facts.query.units), with_records, facts.model.name * is_mixed), panel)
+        (canvas(facts), panel)
         for facts in results
         if with_records or facts.query.kind != "records"
         for panel in _panels(facts)[: 1 if len(results) > 1 else None]
@@ -73,7 +77,11 @@ def arrange(figure: Figure, panels: Sequence[tuple[Canvas, Panel]], columns: int
         panel(canvas, figure.add_subplot(math.ceil(len(panels) / columns), columns, index + 1))
     entries = {str(artist.get_label()): artist for canvas, _ in reversed(panels) for artist in canvas.legend}
     if entries:
-        figure.legend(entries.values(), entries, loc="outside lower center", ncols=min(len(entries), legend_columns))
+        # A letter is about a fifteenth of an inch wide, and an entry's mark takes eight.
+        room = 15 * figure.get_figwidth()
+        widths = accumulate(sorted((len(label) + 8 for label in entries), reverse=True))
+        fitting = min(max(sum(width <= room for width in widths), 1), legend_columns)
+        figure.legend(entries.values(), entries, loc="outside lower center", ncols=fitting)
 
 
 def _sweep(facts: Facts) -> list[Panel]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property, lru_cache
 
@@ -74,6 +74,7 @@ class Heats:
         self.codes = own if self.ledger.labels is None else np.where(self.ledger.labels < 0, own, self.ledger.labels)
         self.excluded = np.zeros(self.size, bool)
         self.excluded[list(self.ledger.excluded)] = True
+        self.has_repeats = self.count(np.arange(self.size)) < self.size
         self._columns: dict[str, Array] = {}
 
     def values(self, name: str) -> Array:
@@ -110,7 +111,8 @@ class Heats:
         return "heat " * bool(self.codes[entry] < len(self.ledger.names)) + shown(self.name(entry))
 
     def count(self, entries: Entries) -> int:
-        return int(np.count_nonzero(np.bincount(self.codes[entries])))
+        codes = self.codes[entries]
+        return int(np.count_nonzero(np.bincount(codes - codes.min()))) if len(codes) else 0
 
     def numbered(self, entries: Entries) -> tuple[Entries, Entries]:
         """The first entry of each heat among these, and each entry's place among those heats."""
@@ -141,8 +143,12 @@ class Heats:
     def named(self, names: Sequence[str]) -> Entries:
         return np.concatenate([self.find(typed) for typed in names])
 
-    def select(self, selection: Selection, among: Entries | None = None) -> Chosen:
+    def select(self, selection: Selection, among: Entries | None = None, *, with_excluded: bool = False) -> Chosen:
         """The entries that meet a validated selection. Those that the recipe excludes are left out."""
+        if selection.latest_first and selection.where:
+            latest = self.select(replace(selection, where=()), among)
+            chosen = self.select(Selection(where=selection.where), latest.entries)
+            return replace(latest, entries=chosen.entries, no_value=chosen.no_value)
         entries = np.arange(self.size) if among is None else among
         if selection.heats:
             entries = entries[np.isin(entries, self.named(selection.heats))]
@@ -157,7 +163,7 @@ class Heats:
             values = self.values(condition.name)[entries]
             no_value |= np.isnan(values)
             possible &= self._meets(condition, values) | np.isnan(values)
-        excluded = possible & self.excluded[entries]
+        excluded = possible & self.excluded[entries] & (not with_excluded)
         no_date &= possible & ~excluded
         no_value &= possible & ~excluded & ~no_date
         kept = entries[possible & ~(excluded | no_date | no_value)]
@@ -165,6 +171,14 @@ class Heats:
             kept = self._latest(kept, selection.latest)
             excluded &= self.days[entries] >= self.days[kept].min()
         return Chosen(kept, entries[no_date], entries[no_value], entries[excluded])
+
+    @cached_property
+    def clusters(self) -> Entries:
+        """Entries with one number are not independent: the model's groups, and beyond its records, the heats."""
+        groups = self.model.records.groups
+        of_heat = groups.max() + 1 + np.arange(self.codes.max() + 1)
+        of_heat[self.codes[: len(groups)]] = groups
+        return of_heat[self.codes]
 
     @cached_property
     def ranks(self) -> Entries:

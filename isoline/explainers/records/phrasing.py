@@ -2,15 +2,16 @@
 
 import calendar
 import math
+from dataclasses import replace
 from datetime import date
 
 from isoline.data.variables import listing
-from isoline.explainers.lookups import Condition, Lookup, Selection
+from isoline.explainers.lookups import Condition, Period, Selection
 from isoline.explainers.phrasing import Phrasing
 from isoline.explainers.query import Query
 from isoline.explainers.records.heats import heats_of
 from isoline.explainers.records.identifiers import shown
-from isoline.explainers.records.validation import is_about_failures, specification
+from isoline.explainers.records.validation import columns, is_about_failures, lookup_of, specification
 
 STATISTICS = {
     "mean": "mean",
@@ -19,6 +20,7 @@ STATISTICS = {
     "lowest": "lowest",
     "highest": "highest",
 }
+_COUNTS = {"count": "the number", "rate": "the share"}
 _MOST_NAMED = 6
 
 
@@ -51,9 +53,13 @@ def condition_words(words: Phrasing, condition: Condition) -> str:
     return f"{words.label(name)} {amount}"
 
 
+def _narrows(condition: Condition) -> bool:
+    return condition != Condition(condition.name)
+
+
 def filter_words(words: Phrasing, selection: Selection) -> str:
     """The period and the conditions, to follow a noun. It starts with a space, or is empty."""
-    where = listing([condition_words(words, condition) for condition in selection.where])
+    where = listing([condition_words(words, condition) for condition in selection.where if _narrows(condition)])
     clauses = period_words(selection.first_day, selection.last_day), where and f"with {where}"
     return "".join(f" {clause}" for clause in clauses if clause)
 
@@ -61,6 +67,8 @@ def filter_words(words: Phrasing, selection: Selection) -> str:
 def selection_words(words: Phrasing, selection: Selection) -> str:
     """A noun phrase: "the heats from 1 to 31 March 2026 with Si over 0.9 wt%"."""
     noun, filters = heats_of(words.model).noun, filter_words(words, selection)
+    if selection.latest_first and filters != filter_words(words, unfiltered := replace(selection, where=())):
+        return f"those of {selection_words(words, unfiltered)}{filter_words(words, Selection(where=selection.where))}"
     if selection.heats:
         names = [shown(name) for name in selection.heats]
         names = names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"]
@@ -71,13 +79,28 @@ def selection_words(words: Phrasing, selection: Selection) -> str:
     return f"the {noun}s{filters}" if filters else f"all {noun}s"
 
 
+def part_words(words: Phrasing, among: Selection, within: Selection | None, per: Period | None) -> str:
+    """One of the parts that are set side by side: a selection, a level or a period."""
+    if not within:
+        return selection_words(words, among)
+    if not (per and (day := within.first_day)):
+        return condition_words(words, within.where[0])
+    return {
+        "day": day_words(day),
+        "week": f"the week of {day_words(day)}",
+        "month": f"{calendar.month_name[day.month]} {day.year}",
+        "quarter": f"Q{(day.month + 2) // 3} {day.year}",
+        "year": str(day.year),
+    }[per]
+
+
 def describe_lookup(words: Phrasing, query: Query) -> str:
-    lookup = query.lookup or Lookup("summary")
+    lookup = lookup_of(query)
     among, noun = selection_words(words, lookup.among), heats_of(words.model).noun
     against = f", against {selection_words(words, lookup.against)}" if lookup.against else ""
-    names = [words.label(name) for name in query.inputs or query.outputs]
+    names = [words.label(name) for name in columns(query)]
     outputs, figure = listing([words.label(name) for name in query.outputs]), STATISTICS.get(lookup.statistic or "")
-    summary = "the number" if lookup.statistic == "count" else f"the {figure or 'measured'} {listing(names)}"
+    summary = _COUNTS.get(lookup.statistic or "") or f"the {figure or 'measured'} {listing(names)}"
     ranked = f"the {f'{lookup.most} {noun}s' if (lookup.most or 1) > 1 else noun} with the {figure} {names[0]}"
     text = {
         "heat": f"the record of {among}",
@@ -86,9 +109,10 @@ def describe_lookup(words: Phrasing, query: Query) -> str:
         "list": f"{ranked}, among {among}" if lookup.statistic in ("lowest", "highest") else f"a list of {among}",
         "failures": f"{'the Ppk of' if lookup.statistic == 'ppk' else 'the failures among'} {among}",
         "contrast": f"what differs in {among}" if against else f"how the failures differ from the passes among {among}",
-        "time": f"{outputs} over time, in {among}",
+        "time": f"{listing(names)} over time, in {among}",
     }[lookup.ask]
-    text += against + (f", by {words.label(lookup.by)}" if lookup.by else f", by {lookup.per}" if lookup.per else "")
+    split = words.label(lookup.by) if lookup.by and lookup.ask != "list" else lookup.per
+    text += against + (f", by {split}" if split else "")
     limits = specification(words.model, query)
     if limits and (query.limits or is_about_failures(lookup) or lookup.ask == "heat"):
         source = "the specification" if query.limits else "the recipe's specification"

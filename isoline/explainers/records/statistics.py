@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -13,7 +14,7 @@ from isoline.explainers.lookups import Selection
 from isoline.explainers.query import Limit
 from isoline.explainers.records.heats import Entries, Heats, Mask, between
 
-Outcome = Literal["failed", "passed"]
+Outcome = Literal["failed", "passed", "tested"]
 Figure = Literal["mean", "median", "spread", "lowest", "highest"]
 Measured = Figure | Literal["heats", "tests", "heat mean", "failed", "failed tests", "rate", "ppk"]
 _FIGURES: dict[Figure, Callable[[Array], float]] = {
@@ -28,17 +29,23 @@ _FIGURES: dict[Figure, Callable[[Array], float]] = {
 
 @dataclass(frozen=True)
 class Subset:
-    """The entries of `among`; of those, the heats with an outcome against `limits`; of those, the ones `within`."""
+    """The entries of `among` less those of `without`; of these, the heats with an outcome; of these, those `within`."""
 
     among: Selection
     limits: tuple[Limit, ...] = ()
     outcome: Outcome | None = None
     within: Selection | None = None
+    without: Selection | None = None
 
-    def entries(self, heats: Heats) -> Entries:
-        entries = heats.select(self.among).entries
-        entries = outcomes(heats, entries, self.limits)[self.outcome] if self.outcome else entries
-        return heats.select(self.within, entries).entries if self.within else entries
+
+# Most of an answer's claims are about the same few subsets.
+@lru_cache(maxsize=4)
+def entries_of(heats: Heats, subset: Subset) -> Entries:
+    if subset.within:
+        return heats.select(subset.within, entries_of(heats, replace(subset, within=None))).entries
+    entries = heats.select(subset.among).entries
+    entries = entries[~np.isin(entries, heats.select(subset.without).entries)] if subset.without else entries
+    return outcomes(heats, entries, subset.limits)[subset.outcome] if subset.outcome else entries
 
 
 def present(heats: Heats, entries: Entries, name: str) -> Entries:
@@ -70,7 +77,7 @@ def outcomes(heats: Heats, entries: Entries, limits: Sequence[Limit]) -> dict[Ou
     """The tests of the heats that failed in any test, and of those that passed all that they had."""
     tested, failed = verdicts(heats, entries, limits)
     of_failed = np.isin(heats.codes[entries], heats.codes[entries[failed]])
-    return {"failed": entries[tested & of_failed], "passed": entries[tested & ~of_failed]}
+    return {"failed": entries[tested & of_failed], "passed": entries[tested & ~of_failed], "tested": entries[tested]}
 
 
 def rate_interval(failed: int, total: int) -> tuple[float, float]:
@@ -88,7 +95,7 @@ def ppk(values: Array, limit: Limit) -> float:
 
 def measure(heats: Heats, statistic: Measured, name: str, subset: Subset) -> float:
     """With a name, only the entries that have a value of it count. Failures are against the subset's limits."""
-    entries = subset.entries(heats)
+    entries = entries_of(heats, subset)
     entries = present(heats, entries, name) if name else entries
     limits = [limit for limit in subset.limits if name in ("", limit.name)]
     match statistic:

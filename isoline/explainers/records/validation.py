@@ -19,8 +19,8 @@ MAX_NAMED_HEATS = 50
 # Which asks can take each part of a lookup. None is ignored in silence.
 _TAKEN_BY = {
     "against": (("summary", "failures", "contrast"), "a second selection"),
-    "by": (("summary", "failures"), "a line for each category"),
-    "per": (("summary", "failures", "time"), "a line for each period"),
+    "by": (("summary", "failures", "list"), "a line for each category"),
+    "per": (("summary", "failures"), "a line for each period"),
 }
 
 
@@ -31,19 +31,31 @@ def specification(model: Model, query: Query) -> tuple[Limit, ...]:
     return tuple(search.specification(model, query) or own)
 
 
+def lookup_of(query: Query) -> Lookup:
+    return query.lookup or Lookup("summary")
+
+
+def columns(query: Query) -> list[str]:
+    """Those to report, a ranking's own first."""
+    lookup = lookup_of(query)
+    ranked = [lookup.by] if lookup.ask == "list" and lookup.by else []
+    return list(dict.fromkeys([*ranked, *query.outputs, *query.inputs]))
+
+
 def is_about_failures(lookup: Lookup) -> bool:
     return lookup.ask == "failures" or (lookup.ask == "contrast" and lookup.against is None)
 
 
 def validated(model: Model, query: Query) -> Query:
-    """Values and limits stated for inputs become conditions of the selection."""
+    """Values and limits that are no specification become conditions of the selection."""
     if not model.card.from_table:
         raise BadValueError(
             f"{model.name} comes with no measured records to look up. Ask what it predicts, or fit a table of your own."
         )
-    heats, lookup = heats_of(model), _well_formed(query.lookup or Lookup("summary"))
+    heats, lookup = heats_of(model), _well_formed(_plainest(heats_of(model), query))
     limits = [replace(limit, name=_variable(heats, limit.name).name) for limit in query.limits]
-    specs = tuple(limit for limit in limits if validation.is_output(model, limit.name))
+    is_judged = lookup.ask in ("heat", "cause", "time") or is_about_failures(lookup)
+    specs = tuple(limit for limit in limits if is_judged and validation.is_output(model, limit.name))
     outputs = validation.validated(model, Query("predict", query.outputs, limits=specs)).outputs
     shared = [Condition(limit.name, limit.low, limit.high) for limit in limits if limit not in specs]
     shared += [_equal_to(_variable(heats, name), value) for name, value in query.at.items()]
@@ -54,10 +66,49 @@ def validated(model: Model, query: Query) -> Query:
         by=lookup.by and _variable(heats, lookup.by).name,
     )
     inputs = tuple(dict.fromkeys(_variable(heats, name).name for name in query.inputs))
+    if inputs and not (query.outputs or specs) and lookup.ask in ("heat", "summary", "list", "time"):
+        outputs = ()
+    if lookup.ask == "summary" and lookup.statistic in ("count", "rate"):
+        among, against = (one and replace(one, latest_first=bool(one.latest)) for one in (lookup.among, lookup.against))
+        lookup = replace(lookup, among=among or lookup.among, against=against)
+    if lookup.ask == "cause":
+        lookup = replace(lookup, among=_one_heat(heats, lookup.among))
     query = Query("records", outputs, inputs, limits=specs, units=query.units, lookup=lookup)
     if is_about_failures(lookup) and not specification(model, query):
         raise _no_specification(heats, outputs)
+    if lookup.ask in ("summary", "list") and lookup.statistic not in ("count", "rate"):
+        _require_numbers(heats, columns(query)[: None if lookup.ask == "summary" else bool(lookup.statistic)])
     return query
+
+
+def _plainest(heats: Heats, query: Query) -> Lookup:
+    """The ask that answers it best, where two overlap."""
+    lookup = lookup_of(query)
+    if lookup.ask == "time" and lookup.per:
+        return replace(lookup, ask="summary")
+    if lookup.ask != "summary":
+        return lookup
+    if lookup.statistic == "ppk" or (lookup.statistic == "rate" and (query.limits or not lookup.among.where)):
+        return replace(lookup, ask="failures")
+    if lookup.by or lookup.per or lookup.against or len(named := (*query.outputs, *query.inputs)) != 1:
+        return lookup
+    if _variable(heats, named[0]).levels and not any(one.name == named[0] for one in lookup.among.where):
+        return replace(lookup, by=named[0], statistic="count")
+    return replace(lookup, ask="list") if lookup.statistic in ("lowest", "highest") else lookup
+
+
+def _one_heat(heats: Heats, selection: Selection) -> Selection:
+    if len(selection.heats) == 1:
+        return selection
+    if selection.heats or heats.count(entries := heats.select(selection).entries) != 1:
+        raise BadValueError(f"Name one {heats.noun} to explain.")
+    return Selection((heats.name(entries[0]),))
+
+
+def _require_numbers(heats: Heats, names: list[str]) -> None:
+    for name in names:
+        if heats.variables[name].levels:
+            raise BadValueError(f"{name} is a category, and has no mean or rank. Ask for a figure by {name} instead.")
 
 
 def _well_formed(lookup: Lookup) -> Lookup:
@@ -65,18 +116,14 @@ def _well_formed(lookup: Lookup) -> Lookup:
     for value, kind in (*choices, (lookup.statistic, Statistic)):
         if value is not None and value not in get_args(kind):
             raise BadValueError(f"A lookup cannot have {value!r}. Choose {listing(get_args(kind), 'or')}.")
-    if lookup.ask == "summary" and lookup.statistic in ("rate", "ppk"):
-        lookup = replace(lookup, ask="failures")
-    if lookup.ask == "heat" and not lookup.among.heats:
-        lookup = replace(lookup, ask="list")
     used = [part for part in _TAKEN_BY if getattr(lookup, part)]
     for asks, meaning in map(_TAKEN_BY.__getitem__, used):
         if lookup.ask not in asks:
             raise BadValueError(f"This question cannot take {meaning}. Ask for a mean, a count or the failure rate.")
     if len(used) > 1:
         raise BadValueError("The records can be split in one way at a time. Ask for each in its own question.")
-    if lookup.ask == "cause" and len(lookup.among.heats) != 1:
-        raise BadValueError("Name one heat to explain.")
+    if lookup.ask == "list" and lookup.by and lookup.statistic not in ("lowest", "highest"):
+        raise BadValueError("A list cannot be split by a category. Select one level, or ask for a count by it.")
     _require_count(lookup.most)
     return lookup
 

@@ -1,16 +1,30 @@
 """Wording for answers about the records. No LLM sees it or writes any of it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
+from isoline.agent.narrator.records import cause, contrast, failures, rows, summary, time
 from isoline.agent.narrator.records.figures import plural
 from isoline.agent.narrator.writer import Writer
 from isoline.data.variables import listing
 from isoline.explainers.analyses.records.facts import EmptyFacts, RecordsFacts
 from isoline.explainers.lookups import Ask
-from isoline.explainers.records.phrasing import period_words, selection_words
+from isoline.explainers.records.phrasing import filter_words, period_words, selection_words
+from isoline.explainers.records.validation import columns
 
-_WORDINGS: dict[Ask, Callable[[Writer, Any], None]] = {}
+_MOST_SLIPS = 3
+_WORDINGS: dict[Ask, Callable[[Writer, Any], None]] = {
+    "cause": cause.cause,
+    "time": time.time,
+    "heat": rows.heat,
+    "list": rows.listed,
+    "summary": summary.summary,
+    "failures": failures.failures,
+    "contrast": contrast.contrast,
+}
 
 
 def records(w: Writer, facts: RecordsFacts) -> None:
@@ -26,10 +40,34 @@ def records(w: Writer, facts: RecordsFacts) -> None:
     )
     if parts := [f"{plural(count, 'row')} {reason}" for count, reason in reasons if count]:
         w.say("caveat", f"not counted: {listing(parts)}", starts_line=True)
+    _slips(w, facts)
 
 
 def _empty(w: Writer, facts: EmptyFacts) -> None:
     selection = facts.lookup.against if facts.is_against and facts.lookup.against else facts.lookup.among
-    w.say("lead", f"no {facts.book.noun}s match: the table has none to count as {selection_words(w, selection)}")
+    if selection.heats or selection.latest_first:
+        w.say("lead", f"nothing is left to count of {selection_words(w, selection)}")
+    else:
+        w.say("lead", f"there are no {facts.book.noun}s{filter_words(w, selection)}")
     if facts.covered:
-        w.say("caveat", f"its records run {period_words(*facts.covered)}")
+        w.say("caveat", f"the records run {period_words(*facts.covered)}")
+
+
+def _slips(w: Writer, facts: RecordsFacts) -> None:
+    """A value that the fit set aside is in no figure, though it may be the very failure that was asked about."""
+    book, lookup = facts.book, facts.lookup
+    names = book.variables if lookup.ask == "heat" else [*columns(facts.query), *(c.name for c in lookup.among.where)]
+    if not (slips := [slip for slip in book.ledger.slips if slip.name in names]):
+        return
+    sides = (
+        replace(side, where=tuple(c for c in side.where if c.levels)) for side in (lookup.among, lookup.against) if side
+    )
+    entries = np.concatenate([book.select(side, with_excluded=lookup.ask == "heat").entries for side in sides])
+    typed = [
+        f"{w.label(slip.name)} {w.value(slip.name, slip.value)} in {book.title(slip.entry)}"
+        for slip in slips
+        if slip.entry in entries
+    ]
+    if typed:
+        more = [f"{len(typed) - _MOST_SLIPS} more"] * (len(typed) > _MOST_SLIPS)
+        w.say("caveat", f"taken for a typing slip, and so as missing: {listing(typed[:_MOST_SLIPS] + more)}")

@@ -7,6 +7,7 @@ from isoline.data.variables import Point
 from isoline.explainers.facts import Facts
 from isoline.explainers.lookups import Lookup
 from isoline.explainers.records.heats import Heats, LeftOut, heats_of
+from isoline.explainers.records.validation import lookup_of
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -18,7 +19,7 @@ class RecordsFacts(Facts):
 
     @property
     def lookup(self) -> Lookup:
-        return self.query.lookup or Lookup("summary")
+        return lookup_of(self.query)
 
     @property
     def book(self) -> Heats:
