@@ -8,7 +8,7 @@ from isoline.agent.questions import Reading, named_elements, read_question
 from isoline.data.variables import Point
 from isoline.estimators.catalogue import load
 from isoline.estimators.model import Model
-from isoline.explainers.query import Query
+from isoline.explainers.query import COST, Query
 
 
 def model_named(subject: Model, name: str) -> Model:
@@ -63,7 +63,11 @@ def carried(context: Context, source: Model, target: Model) -> Context:
             start=kept(query.start),
             end=kept(query.end),
             limits=tuple(limit for limit in query.limits if limit.name in shared),
-            units={name: unit for name, unit in query.units.items() if name in shared},
+            units={name: unit for name, unit in query.units.items() if name in (*shared, COST)},
+            given=tuple(name for name in query.given if name in shared),
+            costs={name: price for name, price in query.costs.items() if name in shared},
+            rules=tuple(rule for rule in query.rules if {*shared, COST}.issuperset(rule.of.names)),
+            swap=None,
         )
 
     memory = replace(

@@ -54,6 +54,8 @@ def asks_across_elements(question: str) -> bool:
 
 def compare(query: Query, audience: Audience) -> tuple[list[Facts], Narration]:
     """The leader, and then each model's own answer in order."""
+    if query.rules or query.aims or query.computed or query.swap:
+        raise BadValueError("Costs, sums and replacements need one weld model. Name Mn and one other element.")
     fixed = [name for name in ELEMENTS if any(name in point for point in (query.at, query.start, query.end))]
     if len(fixed) > 1:
         raise BadValueError(f"No weld model takes {listing(fixed)} together. Give Mn and one of them.")

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from isoline.data.variables import Point
 from isoline.estimators.model import Model
+from isoline.explainers.account import Account
 from isoline.explainers.as_data import NOT_DATA
 from isoline.explainers.query import Query
 from isoline.explainers.views import View
@@ -21,6 +22,7 @@ class Facts:
     views: tuple[View, ...] = ()
     # Unstated inputs moved as they did in the records.
     ignores_inputs: bool = False
+    account: Account = field(default_factory=Account)
 
     @property
     def found(self) -> Point:

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Mapping
 
+from isoline.data.formula import Formula, Rule
 from isoline.data.glossary import element_named
 from isoline.data.numbers import figure, trimmed, with_unit
 from isoline.data.units import convert
-from isoline.data.variables import Array, Point, listing
+from isoline.data.variables import Array, Point, Variable, listing
 from isoline.estimators.model import Model
-from isoline.explainers.query import Limit, Query
+from isoline.explainers.plant import quantity_of
+from isoline.explainers.query import COST, Limit, Query
 
 MAX_LISTED_SETTINGS = 7
 
@@ -18,7 +20,17 @@ class Phrasing:
         self.model = model
         derived = (one.variable for one in model.card.practice.derived)
         self.variables = {variable.name: variable for variable in (*model.inputs, *model.outputs, *derived)}
+        self.variables |= {derived.variable.name: derived.variable for derived in model.card.practice.derived}
+        self.variables.setdefault(COST, Variable(COST, units.get(COST, model.card.practice.cost_unit), 0, math.inf))
         self._units = units
+
+    def name_of(self, formula: Formula) -> str:
+        """A name by which the formula can be worded like any variable."""
+        variable = quantity_of(formula, self.variables)
+        return self.variables.setdefault(variable.name, variable).name
+
+    def rule(self, rule: Rule) -> str:
+        return self.limit(Limit(self.name_of(rule.of), *rule.ends))
 
     def label(self, name: str) -> str:
         return self.variables[name].label
@@ -75,6 +87,8 @@ class Phrasing:
         return f"{self.value(name, low, bare=True)} to {self.value(name, high)}"
 
     def limit(self, limit: Limit) -> str:
+        if limit.low == limit.high:
+            return f"{self.label(limit.name)} of {self.value(limit.name, limit.low)}"
         if math.isinf(limit.high):
             return f"{self.label(limit.name)} of at least {self.value(limit.name, limit.low)}"
         if math.isinf(limit.low):
@@ -93,9 +107,10 @@ def describe(model: Model, query: Query) -> str:
 
         return describe_lookup(words, query)
     outputs, inputs = (listing([words.label(name) for name in names]) for names in (query.outputs, query.inputs))
-    goals = [
-        f"the {'highest' if goal == 'max' else 'lowest'} {words.label(name)}" for name, goal in query.goals.items()
-    ]
+    wishes = {**query.aims, **query.goals}
+    goals = [f"the {'highest' if goal == 'max' else 'lowest'} {words.label(name)}" for name, goal in wishes.items()]
+    if query.computed and query.kind in ("predict", "change"):
+        outputs = listing([words.label(name) for name in (*query.computed, *query.outputs)])
     varying = f", varying {inputs}" if inputs else ""
     target = "" if query.target is None else words.value(query.outputs[0], query.target)
     second = f", compared with {words.place(query.end)}" if query.end else ""
@@ -112,5 +127,6 @@ def describe(model: Model, query: Query) -> str:
         "inverse": f"the {inputs} that gives {words.a(query.outputs[0])} of {target}",
         "about": "a question about the model",
     }[query.kind]
-    limits = f", with {words.limits(query.limits)}" if query.limits else ""
+    kept = [*map(words.limit, query.limits), *map(words.rule, query.rules)]
+    limits = f", with {listing(kept)}" if kept else ""
     return text + (f", {words.at_place(query.at, 12)}" if query.at else "") + limits

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from isoline.data.formula import Rule
 from isoline.data.variables import Point
 from isoline.explainers.lookups import Lookup
 
@@ -26,6 +27,8 @@ Goal = Literal["max", "min"]
 # Inputs are ranked by their swing across the range, by slope per unit, or by the swing for ±5% of their value.
 Basis = Literal["range", "unit", "percent"]
 Topic = Literal["overview", "ranges", "accuracy", "terms", "next test"]
+# The name of a setting's cost, wherever that of a derived column could stand.
+COST = "cost"
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,20 @@ class Limit:
     name: str
     low: float = -math.inf
     high: float = math.inf
+
+
+@dataclass(frozen=True)
+class Swap:
+    """`amount` of one input, or that share of it, gives way to `added` of another, or else to just as much."""
+
+    out: str
+    into: str
+    amount: float
+    added: float | None = None
+    is_share: bool = False
+    # What the user said of the start, and whether the rest of it had to be other than typical.
+    stated: Point = field(default_factory=dict)
+    is_rebased: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,7 +87,7 @@ class Query:
     # For ranks: open with the input that matters least.
     least_first: bool = False
     topic: Topic = "overview"
-    # The probability with which a window must meet all its limits together.
+    # The probability with which a window, or an optimum that has `aims`, must meet all its limits together.
     chance: float = 0.9
     # Variable name to the unit that the answer should speak it in.
     units: Mapping[str, str] = field(default_factory=dict)
@@ -80,3 +97,12 @@ class Query:
     ignore_others: bool = False
     extrapolate: bool = False
     lookup: Lookup | None = None
+    # These three add to the recipe's: inputs that cannot be chosen, costs per unit of an input, and limits on formulas.
+    given: tuple[str, ...] = ()
+    costs: Mapping[str, float] = field(default_factory=dict)
+    rules: tuple[Rule, ...] = ()
+    # The cost or derived columns that were asked for, and those that an optimum pursues beside its `goals`.
+    computed: tuple[str, ...] = ()
+    aims: Mapping[str, Goal] = field(default_factory=dict)
+    # How a change was put, if it was as a replacement. Its `start` and `end` follow from this.
+    swap: Swap | None = None

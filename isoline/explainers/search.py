@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 from isoline.data.variables import Array
 from isoline.errors import BadValueError
 from isoline.estimators.model import Model
+from isoline.explainers.fences import Fence, breach, brought_inside
+from isoline.explainers.plant import Plant
 from isoline.explainers.query import Limit, Query
-from isoline.explainers.settings import backing, inside, steps
+from isoline.explainers.settings import backing, inside, keeps_ties, steps
 from isoline.explainers.validation import is_output
 
 Score = Callable[[Array], Array]
@@ -34,14 +36,31 @@ class Space:
 
     @classmethod
     def of(cls, model: Model, query: Query) -> "Space":
-        names = query.inputs or [variable.name for variable in model.inputs if variable.name not in query.at]
+        names = query.inputs or Plant(model, query).choosable
         if not names:
-            raise BadValueError("Every input is fixed, so there is nothing to choose. Leave one of them free.")
+            raise BadValueError("Every input is fixed or given, so there is nothing to choose. Name one to vary.")
         return cls(model, query, model.row(query.at), [model.column(name) for name in names])
 
     @property
     def names(self) -> list[str]:
         return [self.model.inputs[column].name for column in self.free]
+
+    @cached_property
+    def plant(self) -> Plant:
+        return Plant(self.model, self.query)
+
+    @cached_property
+    def fences(self) -> list[Fence]:
+        """The rules that the free inputs bear on. A map shows all of its surface, and only draws them."""
+        rules = self.plant.rules if self.query.kind != "map" else ()
+        return [fence for rule in rules if (fence := Fence(self.plant, rule, self.row, self.free)).columns]
+
+    def breach(self, points: Array) -> Array:
+        return breach(self.fences, points)
+
+    def fenced(self, points: Array) -> Array:
+        """Distinct settable points, inside the rules where they can be brought there."""
+        return np.unique(brought_inside(self.fences, self.snap(points), self.snap), axis=0)
 
     def snap(self, points: Array) -> Array:
         snapped = np.tile(self.row, (len(points), 1))
@@ -61,10 +80,30 @@ class Space:
         return points
 
     @cached_property
+    def _keeps_ties(self) -> Callable[[Array], NDArray[np.bool_]]:
+        return keeps_ties(self.model)
+
+    def _backing(self, points: Array) -> NDArray[np.int_]:
+        """A search could trade on a tie that the records never break, so keeping them ranks higher."""
+        levels = backing(self.model, points)
+        return levels + (levels == 2) * (self._keeps_ties(points) if self.query.kind != "map" else True)
+
+    @cached_property
     def _standard(self) -> tuple[int, Array]:
-        """The best backing that the held values leave room for, and the candidates that have it."""
-        levels = backing(self.model, self._candidates)
-        return int(levels.max()), self._candidates[levels == levels.max()]
+        """The best backing that the held values and the rules leave room for, and the candidates that have it."""
+        points = self.fenced(self._candidates) if self.fences else self._candidates
+        points = points[self.breach(points) == 0]
+        levels = self._backing(points) if len(points) else np.zeros(0, int)
+        if self.fences and not levels.any():
+            unfenced = self._backing(self._candidates)
+            if unfenced.any() or not len(points):
+                points, levels = self._candidates, unfenced
+        return int(levels.max()), points[levels == levels.max()]
+
+    @cached_property
+    def keeps_rules(self) -> bool:
+        """False if no backed setting keeps them. The space is then that without the rules."""
+        return not self.breach(self.seeds).any()
 
     @property
     def seeds(self) -> Array:
@@ -74,14 +113,19 @@ class Space:
     def sparse(self) -> bool:
         return self._standard[0] == 0
 
-    def allows(self, points: Array) -> NDArray[np.bool_]:
-        return backing(self.model, points) >= self._standard[0]
+    def allows(self, points: Array, *, as_scatter: bool = False) -> NDArray[np.bool_]:
+        """A setting keeps the records' ties, but scatter around it need not."""
+        is_kept = self.breach(points) == 0 if self.keeps_rules else True
+        return (self._backing(points) >= (min(self._standard[0], 2) if as_scatter else self._standard[0])) & is_kept
 
-    def best(self, score: Score) -> Array:
-        """The highest-scoring setting, refined from the best seeds without leaving the data."""
+    def best(self, score: Score, patience: int = 1) -> Array:
+        """The highest-scoring setting, refined from the best seeds without leaving the data.
+
+        Creeping along a limit takes `patience`: that many rounds at each radius.
+        """
         random = np.random.default_rng(0)
         points, scores = self.seeds, score(self.seeds)
-        for radius in _RADII:
+        for radius in np.repeat(_RADII, patience):
             leaders = np.argsort(-scores, kind="stable")[:_LEADERS]
             cloud = self._scatter(points[leaders], radius, random)
             cloud = cloud[self.allows(cloud)]
@@ -120,7 +164,7 @@ class Space:
             if not variable.levels:
                 shift = moving[:, column] * random.normal(0, radius, len(cloud))
                 cloud[:, column] = variable.unscaled(variable.scaled(cloud[:, column]) + shift)
-        return np.unique(self.snap(cloud), axis=0)
+        return self.fenced(cloud)
 
     def _sample_of_records(self) -> Array:
         """An even sample, with the records at both ends of each output, where optima lie."""

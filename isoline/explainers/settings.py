@@ -1,6 +1,8 @@
 """Input values that an engineer could set. Analyses compute at these, so a printed point is the computed point."""
 
 import math
+from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,14 +13,22 @@ from isoline.explainers.query import Query
 
 # Extremes lie where a fit is least sure, so analyses keep off the thinnest part of a table's records.
 FRINGE_PERCENTILE = 3
+# A combination of standardised inputs with less than this variance is a tie, such as a mix's filling one cubic metre.
+_TIE_VARIANCE = 0.1
+_RECORDS_PER_INPUT = 10
+
+
+def grain(variable: Variable, values: Array) -> Array:
+    """The step between tidy values."""
+    size = np.maximum(values, variable.low) if variable.log else np.asarray(variable.span or 1.0)
+    return np.asarray(10.0 ** (np.floor(np.log10(size)) - 2))
 
 
 def tidy(variable: Variable, values: Array) -> Array:
     """Rounded to a hundredth of the range or finer, or to three figures on a log scale."""
     if variable.levels:
         return np.round(values)
-    size = np.maximum(values, variable.low) if variable.log else np.asarray(variable.span or 1.0)
-    scale = 10.0 ** (2 - np.floor(np.log10(size)))
+    scale = 1 / grain(variable, values)
     return np.asarray(np.round(np.round(values * scale) / scale, 12 - math.ceil(math.log10(variable.span or 1.0))))
 
 
@@ -31,12 +41,16 @@ def bounds(variable: Variable, query: Query) -> tuple[float, float]:
 
 def inside(variable: Variable, query: Query, values: Array) -> Array:
     """Tidy values within the bounds. A bound with many digits gives way to the tidy value just inside it."""
-    low, high = bounds(variable, query)
+    return np.asarray(np.clip(tidy(variable, values), *_tidy_ends(variable, *bounds(variable, query))))
+
+
+@lru_cache(maxsize=1024)
+def _tidy_ends(variable: Variable, low: float, high: float) -> tuple[float, float]:
     ends = np.array([low, high])
     inward = tidy(variable, variable.unscaled(variable.scaled(ends) + np.array([0.005, -0.005])))
     short = np.array([float(f"{end:.4g}") == end for end in ends])
     first, last = np.where(short | (inward[0] > inward[1]), ends, np.clip(inward, low, high))
-    return np.asarray(np.clip(tidy(variable, values), first, last))
+    return float(first), float(last)
 
 
 def steps(variable: Variable, query: Query, size: int) -> Array:
@@ -54,6 +68,21 @@ def backing(model: Model, points: Array) -> NDArray[np.int_]:
     near = ~model.sparse(points)
     among = near & (model.density(points) >= FRINGE_PERCENTILE) if model.card.from_table else near
     return np.asarray(near.astype(int) + among)
+
+
+def keeps_ties(model: Model) -> Callable[[Array], NDArray[np.bool_]]:
+    """A test of whether points keep each tie among a table's inputs as closely as nine records in ten do."""
+    columns = [column for column, v in enumerate(model.inputs) if not v.levels and not v.log and v.span]
+    rows = model.records.x[:: 1 + len(model.records.x) // 5000, columns]
+    rows = rows[~np.isnan(rows).any(axis=1)]
+    if not model.card.from_table or len(columns) < 2 or len(rows) < _RECORDS_PER_INPUT * len(columns):
+        return lambda points: np.ones(len(points), bool)
+    centre, scale = rows.mean(axis=0), np.maximum(rows.std(axis=0), 1e-300)
+    variances, directions = np.linalg.eigh(np.cov((rows - centre) / scale, rowvar=False))
+    # An exact tie leaves rounded settings no room, and an input that never varies is no tie.
+    ties = directions[:, (variances < _TIE_VARIANCE) & (variances > 1e-6)] / scale[:, None]
+    low, high = np.percentile((rows - centre) @ ties, [5, 95], axis=0).reshape(2, -1)
+    return lambda points: (np.abs((points[:, columns] - centre) @ ties - (low + high) / 2) <= (high - low) / 2).all(1)
 
 
 def along(row: Array, column: int, values: Array) -> Array:

@@ -54,7 +54,7 @@ def validated(model: Model, query: Query) -> Query:
         given=tuple(model.input(name).name for name in query.given),
         costs={model.input(name).name: price for name, price in query.costs.items()},
     )
-    _require_computable(model, query)
+    _require_known_formulas(model, query)
     query = _with_limits_placed(model, query)
     if not query.extrapolate:
         for point in (query.at, query.start, query.end):
@@ -89,7 +89,7 @@ def _require_well_formed(query: Query) -> None:
         raise BadValueError(f"The target must be a number; got {query.target}.")
 
 
-def _require_computable(model: Model, query: Query) -> None:
+def _require_known_formulas(model: Model, query: Query) -> None:
     plant = Plant(model, query)
     if not all(0 <= price < math.inf for price in query.costs.values()):
         raise BadValueError("A cost must be a number, zero or more.")

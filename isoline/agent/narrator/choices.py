@@ -1,8 +1,8 @@
 """Wording for the answers that recommend a setting: optima, windows and inverses."""
 
-from isoline.agent.narrator import points, shorthands
+from isoline.agent.narrator import plant, points, shorthands
 from isoline.agent.narrator.effects import change_of, measured_move, move_clause
-from isoline.agent.narrator.writer import Writer
+from isoline.agent.narrator.writer import MAX_INPUTS_IN_SENTENCE, Writer
 from isoline.crosscheck.claims import Chance, Claim, Crossing, Equals, Span, Trend, Value, Within
 from isoline.data.numbers import trimmed, with_unit
 from isoline.data.units import convert
@@ -19,8 +19,7 @@ MAX_MOVED = 14
 def optimise(w: Writer, facts: OptimiseFacts) -> None:
     last = facts.optima[-1]
     if not last.feasible:
-        w.say("lead", f"{w.at(facts.held)}no setting{_where_data(w)} gives {w.limits(facts.limits)}")
-        w.say("lead", f"the closest is {_choice(w, last.support.at)}, where {points.values(w, last.predictions)}")
+        _closest(w, facts, last)
         return
     if w.model.card.from_table and all(
         one.gain and one.gain.start == one.gain.end for one in facts.optima[: len(facts.goals)]
@@ -29,6 +28,7 @@ def optimise(w: Writer, facts: OptimiseFacts) -> None:
         w.say(
             "lead", f"{w.at(facts.held)}no setting of {w.labels(list(facts.free))} does clearly better than {typical}"
         )
+        _for_the_plant(w, facts)
         points.intervals(w, last.predictions, opening="there, ")
         return
     for optimum in facts.optima:
@@ -39,34 +39,78 @@ def optimise(w: Writer, facts: OptimiseFacts) -> None:
     if last.chance is not None:
         odds = points.chance_of(w, facts.limits, last.chance, last.support.at)
         w.say("caveat", f"the chance that a new test there gives {w.limits(facts.limits)} is {odds}")
+    plant.moved(w, last.account, "that" if last.output else "the compromise")
+    _for_the_plant(w, facts, tuple(facts.query.aims))
     points.measured_nearby(w, last.predictions)
     points.intervals(w, last.predictions, opening="there, ")
     points.density(w, last.support, where=" there")
     chosen = {name: last.support.at[name] for name in facts.free}
     if w.model.card.from_table and (left := [name for name in chosen if name in facts.assumed]):
-        w.say("evidence", f"moving {w.labels(left)} from the typical case brings no clear gain")
+        w.say("caveat", f"moving {w.labels(left, MAX_MOVED)} from the typical case brings no clear gain")
+    if bound := [x.name for x in facts.query.limits if chosen.get(x.name) in (x.low, x.high)]:
+        w.say("evidence", f"the limit on {w.labels(bound)} binds")
     if ends := [n for n, value in chosen.items() if value and value in (w.variables[n].low, w.variables[n].high)]:
         w.say("evidence", f"that point is at the end of the range of {w.labels(ends)}, so the search stops there")
 
 
+def _for_the_plant(w: Writer, facts: OptimiseFacts | WindowFacts, said: tuple[str, ...] = ()) -> None:
+    plant.consequences(w, facts.account, said, "at the aim point, " if getattr(facts, "box", None) else "there, ")
+    plant.left_alone(w, facts.account)
+    unasked = [name for name in facts.held if name not in {*facts.query.at, *facts.account.left_alone}]
+    if unasked and w.model.card.from_table:
+        w.say("evidence", f"only {w.labels(list(facts.free))} {'were' if facts.free[1:] else 'was'} free to vary")
+
+
+def _closest(w: Writer, facts: OptimiseFacts, closest: Optimum) -> None:
+    if facts.keeps_rules:
+        gives = f"has a {_wanted(w)} chance of giving" if facts.query.aims else "gives"
+        w.say("lead", f"{w.at(facts.held)}no setting{_where_data(w)}{_within(w)} {gives} {w.limits(facts.limits)}")
+    else:
+        plant.out_of_reach(w, facts.account, _where_data(w))
+    w.say("lead", f"the closest is {_choice(w, closest.support.at)}, where {points.values(w, closest.predictions)}")
+    if facts.query.aims and closest.chance is not None:
+        odds = points.chance_of(w, facts.limits, closest.chance, closest.support.at)
+        w.say("caveat", f"the chance that a new test there passes is {odds}")
+    _for_the_plant(w, facts)
+
+
 def _optimum(w: Writer, facts: OptimiseFacts, optimum: Optimum) -> str:
-    choice = _choice(w, optimum.support.at)
-    if optimum.output is None:
-        return f"an even compromise is {choice}, where {points.values(w, optimum.predictions)}"
-    own = next(p for p in optimum.predictions if p.output == optimum.output)
-    end = "highest" if facts.goals[own.output] == "max" else "lowest"
-    proviso = f" with {w.limits(facts.limits)}" if facts.limits and optimum is facts.optima[0] else ""
-    value = w.mean(own.output, own.mean, own.at)
-    text = f"the {end} {w.label(own.output)}{proviso or _where_data(w)} is {value}, at {choice}"
-    others = [p for p in optimum.predictions if p is not own]
-    return f"{text}, where {points.values(w, others)}" if others else text
+    name, aims, choice = optimum.output, facts.query.aims, _choice(w, optimum.support.at)
+    figures = {aim: plant.amount(w, optimum.account, aim) for aim in aims}
+    figures |= {p.output: w.mean(p.output, p.mean, p.at) for p in optimum.predictions}
+    others = listing([f"{w.label(other)} is {figure}" for other, figure in figures.items() if other != name])
+    if name is None:
+        return f"an even compromise is {choice}, where {others}"
+    end = "highest" if facts.goals[name] == "max" else "lowest"
+    odds = f"a {_wanted(w)} chance of " if aims else ""
+    proviso = f" with {odds}{w.limits(facts.limits)}" if facts.limits and optimum is facts.optima[0] else ""
+    if aims and proviso:
+        w.claim(Chance(facts.limits), Within(low=100 * facts.query.chance - 0.5), optimum.support.at)
+    # Three long settings would leave no room for anything else, and the compromise is the one to run.
+    is_brief = len(facts.optima) > 1 and len(facts.free) > MAX_INPUTS_IN_SENTENCE and bool(aims)
+    text = f"the {end} {w.label(name)}{proviso or _where_data(w)} is {figures[name]}" + f", at {choice}" * (
+        not is_brief
+    )
+    return f"{text}, where {others}" if others else text
+
+
+def _wanted(w: Writer) -> str:
+    return f"{trimmed(100 * w.facts.query.chance)}%"
+
+
+def _within(w: Writer) -> str:
+    return " and inside the limits" if w.facts.account.standings else ""
 
 
 def window(w: Writer, facts: WindowFacts) -> None:
     limits, opening = w.limits(facts.limits), w.at(facts.held)
-    wanted = f"{trimmed(100 * facts.query.chance)}%"
-    if box := facts.box:
+    wanted = _wanted(w)
+    if not facts.keeps_rules:
+        plant.out_of_reach(w, facts.account, _where_data(w))
+        w.say("lead", f"the closest is {_choice(w, facts.support.at)}, where {points.values(w, facts.predictions)}")
+    elif box := facts.box:
         _claim_window(w, facts, box)
+        plant.claim_kept(w, facts.account, _region(box))
         ranges = shorthands.limit(w, facts.bound) if facts.bound else _ranges(w, box)
         w.say("lead", f"{opening}with {ranges}, a new test has at least a {wanted} chance of giving {limits}")
         place = "at that bound," if facts.bound else f"aim for {_aim(w, box)}, where"
@@ -79,10 +123,11 @@ def window(w: Writer, facts: WindowFacts) -> None:
             w.say("evidence", f"at the aim point, the chance that a new test passes is {odds}")
     else:
         w.claim(Chance(facts.limits), Within(high=100 * facts.query.chance), facts.support.at)
-        w.say("lead", f"{opening}no setting{_where_data(w)} has a {wanted} chance of giving {limits}")
+        w.say("lead", f"{opening}no setting{_where_data(w)}{_within(w)} has a {wanted} chance of giving {limits}")
         odds = points.chance_of(w, facts.limits, facts.chance, facts.support.at)
         choice = _choice(w, facts.support.at)
         w.say("lead", f"the best chance is {odds}, at {choice}, where {points.values(w, facts.predictions)}")
+    _for_the_plant(w, facts)
     points.measured_nearby(w, facts.predictions)
     points.intervals(w, facts.predictions, opening="there, ")
     points.density(w, facts.support, where=" there")
@@ -141,6 +186,7 @@ def inverse(w: Writer, facts: InverseFacts) -> None:
         w.say("caveat", f"{w.label(output)} also reaches {target} at {listing(far)}, far from any record")
     first = backed[0].prediction
     there = f"at {w.setting(name, backed[0].value)}, "
+    plant.consequences(w, facts.account, where=there)
     points.measured_nearby(w, [first], f"near {w.setting(name, backed[0].value)}")
     points.intervals(w, [first], opening=there)
     if facts.assured is not None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from isoline.agent.narrator import plant
 from isoline.agent.narrator.writer import Role, Writer
 from isoline.crosscheck.claims import Chance, Size, Slope, Stderr, Trend, Value, Within
 from isoline.data.variables import Point, listing
@@ -15,9 +16,11 @@ _ORDINALS = {"1": "st", "2": "nd", "3": "rd"}
 
 def predict(w: Writer, facts: PredictFacts) -> None:
     opening = w.at(facts.held) or "for the typical case, "
+    plant.asked(w, facts.account)
     w.say("lead", opening + values(w, facts.predictions))
     if facts.chance is not None:
         w.say("lead", _verdict(w, facts, facts.chance))
+    plant.consequences(w, facts.account, facts.query.computed)
     measured_nearby(w, facts.predictions)
     intervals(w, facts.predictions)
     density(w, facts.support)

@@ -44,7 +44,9 @@ class Writer(Phrasing):
         """Ends a sentence, which takes every claim recorded since the last one."""
         opens_with_name = any(text.startswith(v.label) and not v.label.islower() for v in self.variables.values())
         text = text if opens_with_name else text[0].upper() + text[1:]
-        self.sentences.append(Sentence(f"{text}.", tuple(self.claims), role, self.topic, private, starts_line=starts_line))
+        self.sentences.append(
+            Sentence(f"{text}.", tuple(self.claims), role, self.topic, private, starts_line=starts_line)
+        )
         self.claims = []
 
     def claim(self, measure: Measure, relation: Relation, at: Point, *, measured: bool = False) -> None:
@@ -87,7 +89,10 @@ class Writer(Phrasing):
 
     def at(self, point: Point) -> str:
         """An opening such as "at 1.6 wt% Mn, " for those of the point's values that the user stated."""
-        stated = {name: value for name, value in point.items() if name in self.facts.query.at}
+        query = self.facts.query
+        stated = {
+            name: value for name, value in point.items() if name in (query.swap.stated if query.swap else query.at)
+        }
         if len(stated) - len(self.model.abbreviated(stated)[1]) > MAX_INPUTS_IN_SENTENCE:
             return "at this point, "
         return f"{self.at_place(stated)}, " if stated else ""

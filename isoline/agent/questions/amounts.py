@@ -6,6 +6,7 @@ from isoline.agent.questions.mentions import is_name
 from isoline.agent.questions.patterns import Match
 from isoline.agent.questions.vocabulary import section
 from isoline.agent.questions.wording import Wording
+from isoline.data.units import unit_of
 from isoline.data.variables import Variable
 from isoline.language.binding import own_value
 from isoline.language.tokens import Token
@@ -59,6 +60,12 @@ def role_of(wording: Wording, number: int, variable: Variable) -> tuple[str, ran
     *_, role, match = max(found)
     if role == "delta" and wording.tokens[number].value < 0 and wording.tokens[number - 2].text[:1].isdigit():
         # "100 J by -40" moves nothing.
+        return "value", range(0)
+    is_deadline = unit_of(wording.tokens[number].unit).dimension == "time" and wording.has(number - 1, "by")
+    if is_deadline and not any(
+        wording.has(i, "up", "down", "move", "input") for i in wording.outwards(number, -1, "pause", "number")
+    ):
+        # Nor does "40 MPa by 28 days".
         return "value", range(0)
     is_turned = role in OPPOSITE and _is_negated(wording, match) != _is_inverted(wording, match)
     return OPPOSITE[role] if is_turned else role, range(match.start, match.stop)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from isoline.agent.questions import searches
+from isoline.agent.questions import applying, searches
 from isoline.agent.questions.reading import Unclear
 from isoline.agent.questions.scope import labels
 from isoline.agent.questions.slots import Value
@@ -18,7 +18,8 @@ def compose(turn: Turn, kind: Kind) -> Query:
     says, slots, last = turn.wording.says, turn.slots, turn.last
     kind = _able_to_test(turn, kind) if slots.limits else kind
     own = {variable.name: variable.unit for variable in (*turn.model.inputs, *turn.model.outputs)}
-    units = {name: unit for name, unit in {**last.units, **slots.units}.items() if convert(1, unit, own[name]) != 1}
+    spoken = {**last.units, **slots.units}
+    units = {name: unit for name, unit in spoken.items() if name in own and convert(1, unit, own[name]) != 1}
     query = Query(
         kind,
         turn.outputs(kind),
@@ -27,7 +28,9 @@ def compose(turn: Turn, kind: Kind) -> Query:
         ignore_others=says("flags.ignore_others") or (turn.repeats(kind) and last.ignore_others),
         extrapolate=says("flags.extrapolate"),
     )
-    return _with_all_placed(turn, _BUILDERS[kind](turn, query))
+    applying.require_place(turn, kind)
+    query = _BUILDERS[kind](turn, applying.carried(turn, query))
+    return _with_all_placed(turn, applying.with_levers(turn, query))
 
 
 def _able_to_test(turn: Turn, kind: Kind) -> Kind:
@@ -51,7 +54,7 @@ def _with_all_placed(turn: Turn, query: Query) -> Query:
     )
     for token in slots.loose if query.kind in ("effect", "change", "rank", "map") or is_plain_prediction else ():
         raise Unclear(f"What does {token.text} refer to?", (token.end, token.end))
-    if query.kind == "change" and slots.limits:
+    if query.kind == "change" and (slots.limits or turn.wants_specs or (query.swap and slots.targets)):
         # "Will it still pass after the move?"
         return replace(
             query,
@@ -60,13 +63,14 @@ def _with_all_placed(turn: Turn, query: Query) -> Query:
             at={**query.at, **query.end},
             start={},
             end={},
-            limits=tuple(slots.limits.values()),
+            limits=tuple(turn.output_limits(inherit=False).values()),
         )
     return query
 
 
 def _stated_point(turn: Turn) -> dict[str, Value]:
-    if not (point := turn.point()) and not turn.slots.valued and not turn.wording.says("flags.typical"):
+    is_typical = turn.wording.says("flags.typical") or turn.slots.levers.costs
+    if not (point := turn.point()) and not turn.slots.valued and not is_typical:
         raise Unclear(f"At what values of {labels(turn.model.inputs)}?", lead=" at")
     return point
 
@@ -127,6 +131,8 @@ def _varied(turn: Turn) -> tuple[str, ...]:
 
 
 def _change(turn: Turn, query: Query) -> Query:
+    if swap := applying.swapped(turn, query):
+        return swap
     slots, last, known, earlier = turn.slots, turn.last, turn.memory.point, turn.memory.earlier
     pairs = dict(slots.pairs)
     if turn.repeats("change") and not pairs and set(slots.moved) <= set(last.end):
@@ -147,7 +153,11 @@ def _rank(turn: Turn, query: Query) -> Query:
     said = (basis for basis in _BASES if turn.wording.says(f"basis.{basis}"))
     inputs = tuple(dict.fromkeys([*turn.free(), *slots.repeated])) or (turn.last.inputs if is_repeat else ())
     if len(inputs) < 2:
-        rest = tuple(variable.name for variable in turn.model.inputs if variable.name not in slots.excluded)
+        rest = tuple(
+            variable.name
+            for variable in turn.model.inputs
+            if variable.name not in {*slots.excluded, *slots.levers.given}
+        )
         inputs = rest if len(rest) < len(turn.model.inputs) else ()
     return replace(
         query,

@@ -12,7 +12,7 @@ from isoline.agent.questions.mentions import is_firm
 from isoline.agent.questions.placing import Placer
 from isoline.agent.questions.reading import Memory, Unclear
 from isoline.agent.questions.scope import refuse_records
-from isoline.agent.questions.slots import Slots
+from isoline.agent.questions.slots import Levers, Slots
 from isoline.agent.questions.values import read_values, worded_amounts
 from isoline.agent.questions.vocabulary import WORDS, section
 from isoline.agent.questions.wording import Wording
@@ -23,7 +23,7 @@ from isoline.data.variables import Variable
 _NEGATING = ("names.excluded", "names.absent", "names.held", "names.guarded", "names.asked_of", "roles.withdrawn")
 
 
-def fill_slots(wording: Wording, memory: Memory) -> Slots:
+def fill_slots(wording: Wording, memory: Memory, levers: Levers) -> Slots:
     accepted = accept_conditions(wording)
     refuse_foreign(wording, accepted)
     asides = read_asides(wording)
@@ -31,7 +31,7 @@ def fill_slots(wording: Wording, memory: Memory) -> Slots:
     refuse_records(wording, names_record=asides.names_record, has_values=bool(numbers))
     amounts = Placer(wording, numbers, _expected(wording, memory)).place()
     amounts = sorted(amounts + worded_amounts(wording, amounts, memory), key=lambda amount: amount.index)
-    slots = Slots(chance=asides.chance, restated=accepted)
+    slots = Slots(chance=asides.chance, restated=accepted, levers=levers)
     read_values(wording, slots, amounts, memory)
     _read_outputs(wording, slots, amounts)
     _read_inputs(wording, slots, amounts)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import get_args
 
+from isoline.agent.questions.applying import levered_kind
 from isoline.agent.questions.conditions import asks_for_conditions
 from isoline.agent.questions.leanings import leaning, require_evidence
 from isoline.agent.questions.turn import SEARCHES, Turn
@@ -40,9 +41,9 @@ def choose_kind(turn: Turn) -> Kind | None:
     if habit := _habit(turn, cues):
         scores[turn.last.kind] += EVIDENCE["habit"][habit]
     best = max(scores, key=scores.__getitem__)
-    if not cues[best]:
+    if not cues[best] and not turn.slots.levers:
         require_evidence(turn, best)
-    return best if scores[best] > 1 else None
+    return levered_kind(turn, best if scores[best] > 1 else None)
 
 
 def _is_whole_point(turn: Turn) -> bool:

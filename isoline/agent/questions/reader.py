@@ -8,6 +8,7 @@ from isoline.agent.questions.conditions import asks_for_conditions
 from isoline.agent.questions.filling import fill_slots
 from isoline.agent.questions.foreign import likely_lack
 from isoline.agent.questions.kinds import choose_kind, cue_scores
+from isoline.agent.questions.levers import read_levers
 from isoline.agent.questions.reading import Declined, Memory, Pending, Reading, Unclear
 from isoline.agent.questions.turn import Turn, without
 from isoline.agent.questions.unread import require_conditions_read, require_names_confirmed
@@ -100,17 +101,18 @@ def _read(model: Model, text: str, memory: Memory) -> Reading:
             )
         else:
             pending = Pending(text.rstrip(" .!?") + (doubt.lead or ","))
-        return Reading("clarify", message=str(doubt), memory=memory, pending=pending)
+        return Reading("clarify", message=str(doubt), memory=memory, pending=pending, has_levers=wording.has_levers)
     return Reading("answered", query, memory=_remembered(turn, query))
 
 
 def _understood(wording: Wording, memory: Memory) -> Turn:
     if len(wording.where("number")) > _MOST_NUMBERS:
         raise Declined(f"That is too many numbers for one question. Keep it to {_MOST_NUMBERS}.")
+    levers = read_levers(wording, memory)
     scope.refuse_other_tasks(wording)
     scope.require_numbers(wording)
     cooling.require_known_steel(wording.model, wording.text)
-    slots = fill_slots(wording, memory)
+    slots = fill_slots(wording, memory, levers)
     require_names_confirmed(wording)
     cooling.require_rate(wording.model, wording.text, slots.valued)
     return Turn(wording, slots, _without_superseded(wording.model, memory, slots.valued))
@@ -135,7 +137,7 @@ def _require_subject(turn: Turn, *, has_kind: bool) -> None:
     in_context = wording.where("model", "everything", "factor") or (turn.memory.query and wording.says("links.there"))
     is_shop_talk = (is_clear and in_context) or (cue >= STRENGTHS["decisive"] and wording.where("recipe", "record"))
     is_next_input = turn.last.kind == "effect" and any(token.has("weak", "adjective") for token in slots.faint)
-    is_named = is_named or is_next_input
+    is_named = is_named or is_next_input or bool(slots.levers) or turn.wants_specs
     is_shop_talk = is_shop_talk or (wording.says("topics.overview.decisive") and wording.where("it"))
     if not (is_named or is_shop_talk or asks_for_conditions(wording)) and wording.where("unknown", "foreign"):
         raise scope.off_topic(turn.model)

@@ -43,11 +43,13 @@ class Reading:
     found: Point = field(default_factory=dict)
     memory: Memory = field(default_factory=Memory)
     pending: Pending | None = None
+    # The question turns on costs, formulas or given inputs, of which the LLM planner knows nothing.
+    has_levers: bool = False
 
     @property
     def needs_consent(self) -> bool:
         """Whether the question put is one that only the user can settle, such as leaving a condition out."""
-        return self.pending is not None and self.pending.agreed is not None
+        return self.has_levers or (self.pending is not None and self.pending.agreed is not None)
 
 
 class Declined(Exception):

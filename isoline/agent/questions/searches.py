@@ -9,18 +9,33 @@ from isoline.agent.questions.mentions import better_way
 from isoline.agent.questions.reading import Declined, Unclear
 from isoline.agent.questions.scope import labels
 from isoline.agent.questions.turn import SEARCHES, Turn, sides, without
+from isoline.explainers.plant import Plant, named, recipe_specs
 from isoline.explainers.query import Limit, Query
 
 
 def optimise(turn: Turn, query: Query) -> Query:
     goes_on = turn.last.kind in SEARCHES and (turn.repeats("optimise") or turn.leans_back)
-    wishes = {name: _as_described(turn, name, wish) for name, wish in _wishes(turn, query).items()}
+    is_same = turn.repeats("optimise") and not any(turn.slots.wishes) and not (_unlimited(turn) and turn.last.goals)
+    aims = turn.aims or {n: way for n, way in turn.last.aims.items() if is_same and _is_still_sought(turn, n)}
+    has_goals = not aims or any(turn.slots.wishes) or turn.slots.levers.is_trade or (not turn.aims and turn.last.goals)
+    wishes = {
+        name: _as_described(turn, name, wish) for name, wish in (_wishes(turn, query) if has_goals else {}).items()
+    }
     goals = {name: as_goal(turn.model.output(name), wish) for name, wish in wishes.items()}
     limits = turn.output_limits(inherit=goes_on)
-    if limits and turn.slots.chance:
+    if aims and not (limits or goals):
+        specs = recipe_specs(turn.model)
+        limits = {name: spec for name, spec in specs.items() if name in turn.slots.outputs} or specs
+        if not limits:
+            raise ask_for_limits(turn, query.outputs)
+    if limits and turn.slots.chance and not aims:
         raise Declined("An optimum meets its limits on average. For a stated chance, ask where the limits are met.")
     outputs = tuple(dict.fromkeys([*goals, *limits, *turn.slots.outputs]))
-    return _search(turn, replace(query, outputs=outputs, goals=goals), limits)
+    return _search(turn, replace(query, outputs=outputs, goals=goals, aims=aims), limits)
+
+
+def _is_still_sought(turn: Turn, aim: str) -> bool:
+    return named(aim) not in turn.slots.levers.dropped or any(rule.of == named(aim) for rule in turn.last.rules)
 
 
 def _as_described(turn: Turn, name: str, wish: str) -> str:
@@ -36,11 +51,11 @@ def _wishes(turn: Turn, query: Query) -> Mapping[str, str]:
     wording, last, wishes = turn.wording, turn.last, dict(turn.slots.wishes)
     unnamed = wishes.pop("", None)
     unlimited = _unlimited(turn)
-    is_trade = turn.decisively("optimise") or wording.says("flags.balanced")
+    is_trade = turn.slots.levers.is_trade or turn.decisively("optimise") or wording.says("flags.balanced")
     if wishes:
         guarded = [wording.tokens[index].variable.name for index in wording.anchors("names.guarded")]
         return wishes | {name: "best" for name in unlimited if name not in wishes and (is_trade or name in guarded)}
-    if turn.repeats("optimise") and not unlimited and not unnamed:
+    if turn.repeats("optimise") and last.goals and not unlimited and not unnamed:
         return last.goals
     names = unlimited or list(last.goals) or list(query.outputs)
     # Outputs taken over from a question about "strength" count once, as they would in this one.
@@ -48,7 +63,7 @@ def _wishes(turn: Turn, query: Query) -> Mapping[str, str]:
     names = names[:1] if is_one_quality and not (unlimited or last.goals or is_trade) else names
     if len(names) > 1 and not (unlimited or last.goals or is_trade):
         raise Unclear(f"Best for which: {labels(turn.model.outputs, 'or')}?", lead=", best")
-    if not unnamed and turn.repeats("optimise"):
+    if not unnamed and last.goals and turn.repeats("optimise"):
         # "And for toughness?" keeps to the best or the worst, whichever the last goal was.
         name, goal = next(iter(last.goals.items()))
         before = turn.model.output(name)
@@ -70,6 +85,9 @@ def window(turn: Turn, query: Query) -> Query:
     limits = turn.output_limits(inherit=is_repeat or turn.leans_back or not turn.slots.aimed)
     if not limits and last.target is not None:
         limits = {last.outputs[0]: turn.as_limit(last.outputs[0], last.target)}
+    if not limits:
+        specs = recipe_specs(turn.model)
+        limits = {name: spec for name, spec in specs.items() if name in turn.slots.outputs or not turn.slots.outputs}
     wanting = tuple(name for name in _unlimited(turn) if name not in limits)
     if not limits or (wanting and is_repeat and not turn.slots.aimed):
         raise ask_for_limits(turn, wanting or query.outputs)
@@ -84,18 +102,24 @@ def ask_for_limits(turn: Turn, outputs: tuple[str, ...]) -> Unclear:
 def _search(turn: Turn, query: Query, limits: Mapping[str, Limit]) -> Query:
     """Adds the free inputs, the held values and the limits."""
     slots, last, inputs = turn.slots, turn.last, [variable.name for variable in turn.model.inputs]
+    given = slots.levers.given
     bounds, free = (
         turn.input_limits(query.kind),
         turn.free() or tuple(slots.repeated if len(slots.at) == len(inputs) else ()),
     )
     if not free and (turn.repeats(query.kind) or (last.kind == "effect" and turn.leans_back)):
-        free = tuple(name for name in last.inputs if name not in {*slots.at, *slots.held})
-    at = without(turn.held(query.kind, free), free)
-    left_alone = {*slots.held, *slots.excluded}.intersection(inputs) - at.keys()
-    if free:
+        free = tuple(name for name in last.inputs if name not in {*slots.at, *slots.held, *given})
+    # What is given stays as it was last stated, and not where the last search put it.
+    at = without({name: last.at[name] for name in given if name in last.at} | turn.held(query.kind, free), free)
+    left_alone = {*slots.held, *slots.excluded, *given}.intersection(inputs) - at.keys()
+    if free and turn.wording.says("flags.also_free"):
+        others = (turn.repeats(query.kind) and last.inputs) or Plant(turn.model, replace(query, at=at)).choosable
+        free = tuple(name for name in inputs if name in (*free, *others, *bounds))
+    elif free:
         free = tuple(dict.fromkeys([*free, *bounds]))
     elif left_alone:
-        free = tuple(name for name in inputs if name not in left_alone and name not in at)
+        choosable = Plant(turn.model, replace(query, at=at, limits=tuple(bounds.values()))).choosable
+        free = tuple(name for name in choosable if name not in left_alone)
     if len(at) == len(inputs):
         at = dict(slots.at)
     if len(at) == len(inputs) and turn.wording.says("flags.elsewhere"):
@@ -110,7 +134,7 @@ def inverse(turn: Turn, query: Query) -> Query:
     if turn.compensates:
         return _compensation(turn, query)
     output, target = _target(turn, query)
-    name = _solved_for(turn)
+    name = _solved_for(turn, query)
     is_same = turn.last.inputs == (name,) and turn.repeats("inverse")
     at = without(turn.held("inverse", [name]) if is_same else turn.point(), [name])
     limits = tuple(limit for limit in turn.input_limits("inverse").values() if limit.name == name)
@@ -119,7 +143,7 @@ def inverse(turn: Turn, query: Query) -> Query:
 
 def _compensation(turn: Turn, query: Query) -> Query:
     """The target is what the model gives before the move."""
-    model, name, outputs = turn.model, _solved_for(turn), _unlimited(turn) or query.outputs
+    model, name, outputs = turn.model, _solved_for(turn, query), _unlimited(turn) or query.outputs
     if len(outputs) > 1:
         raise Unclear(f"Which must stay the same: {labels(map(model.output, outputs), 'or')}?")
     before, after = ({**turn.point(), **point} for point in sides(turn.slots.pairs))
@@ -140,16 +164,17 @@ def _target(turn: Turn, query: Query) -> tuple[str, float]:
     return targets[0]
 
 
-def _solved_for(turn: Turn) -> str:
+def _solved_for(turn: Turn, query: Query) -> str:
     slots, last = turn.slots, turn.last
     unstated = [variable.name for variable in turn.model.inputs if variable.name not in slots.at]
+    choosable = Plant(turn.model, replace(query, at=slots.at)).choosable
     for names in (
         _asked_for(turn),
         turn.free(needs_one=True) or [*slots.bounds, *slots.ranges, *slots.repeated],
         [name for name in last.inputs if last.kind in ("inverse", "effect", "change") and name in unstated],
-        [name for name in turn.memory.point if len(turn.memory.point) == 1 and name in unstated],
-        [name for name in unstated if name == turn.model.card.sweep],
-        unstated,
+        [name for name in turn.memory.point if len(turn.memory.point) == 1 and name in choosable],
+        [name for name in choosable if name == turn.model.card.sweep],
+        choosable,
     ):
         if len(names) == 1:
             return names[0]

@@ -2,10 +2,37 @@
 
 from dataclasses import dataclass, field
 
-from isoline.explainers.query import Limit
+from isoline.agent.questions.reading import Unclear
+from isoline.data.formula import Formula, Rule
+from isoline.explainers.query import Goal, Limit, Swap
 from isoline.language.tokens import Token
 
 Value = float | str
+
+
+@dataclass
+class Levers:
+    """What it says of the plant. A rule or a request comes with the question to put if the kind has no place for it."""
+
+    given: list[str] = field(default_factory=list)
+    costs: dict[str, float] = field(default_factory=dict)
+    cost_unit: str = ""
+    rules: dict[Rule, Unclear] = field(default_factory=dict)
+    # Formulas that are to stay as they are, and those whose rules are taken back.
+    steady: list[Formula] = field(default_factory=list)
+    dropped: list[Formula] = field(default_factory=list)
+    # The cost or derived columns: to report, and to pursue.
+    asked: dict[str, Unclear] = field(default_factory=dict)
+    aims: dict[str, Goal] = field(default_factory=dict)
+    # The cost is to be weighed against an output, or is perhaps only the reason for asking.
+    is_trade: bool = False
+    is_motive: bool = False
+    swap: Swap | None = None
+    # The replacement comes on top of the last one, and not in its place.
+    is_further: bool = False
+
+    def __bool__(self) -> bool:
+        return any((self.given, self.costs, self.rules, self.steady, self.dropped, self.asked, self.aims, self.swap))
 
 
 @dataclass
@@ -41,6 +68,7 @@ class Slots:
     chance: float | None = None
     # The tokens that restate what the model holds for.
     restated: set[int] = field(default_factory=set)
+    levers: Levers = field(default_factory=Levers)
 
     @property
     def valued(self) -> set[str]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import cast
+from typing import TypeVar, cast
 
 from isoline.agent.questions.mentions import better_way
 from isoline.agent.questions.reading import Memory, Unclear
@@ -13,12 +13,14 @@ from isoline.agent.questions.slots import Slots, Value
 from isoline.agent.questions.vocabulary import STRENGTHS, section
 from isoline.agent.questions.wording import Wording
 from isoline.estimators.model import Model
-from isoline.explainers.query import Kind, Limit, Query, Topic
+from isoline.explainers.plant import recipe_specs
+from isoline.explainers.query import Goal, Kind, Limit, Query, Topic
 
+T = TypeVar("T")
 SEARCHES = ("optimise", "window")
 
 
-def without(point: Mapping[str, Value], names: Iterable[str]) -> dict[str, Value]:
+def without(point: Mapping[str, T], names: Iterable[str]) -> dict[str, T]:
     left_out = set(names)
     return {name: value for name, value in point.items() if name not in left_out}
 
@@ -61,6 +63,7 @@ class Turn:
         """Whether it speaks of what went before, or could not stand alone: "and at 1.6?", "where is the optimum?"."""
         says = self.wording.says
         is_linked = says("links.continues") or says("links.there") or not self.slots.outputs
+        is_linked = is_linked and not (self.slots.levers.aims and self.wants_specs and not says("links.continues"))
         return self.memory.query is not None and is_linked and not says("links.everywhere")
 
     @property
@@ -70,9 +73,20 @@ class Turn:
             self.wording.says("flags.compensates") and self.slots.pairs and self.slots.free and not self.slots.aimed
         )
 
+    @property
+    def aims(self) -> dict[str, Goal]:
+        """A wish to cut cost is only the motive of a question that says what to vary or to change."""
+        slots, levers = self.slots, self.slots.levers
+        is_other = slots.pairs or slots.free or levers.swap or (slots.at and not (slots.aimed or self.wants_specs))
+        return {} if levers.is_motive and (is_other or self.clearly("rank")) else levers.aims
+
+    @property
+    def wants_specs(self) -> bool:
+        return self.wording.says("flags.own_specification") and bool(self.model.card.practice.specs)
+
     def repeats(self, kind: Kind) -> bool:
         """Whether it is the last question with something changed, and not a new one of the same kind."""
-        is_whole = (self.clearly(kind) or any(self.slots.wishes)) and not self.leans_back
+        is_whole = (self.clearly(kind) or any(self.slots.wishes) or self.aims) and not self.leans_back
         return self.memory.query is not None and kind == self.last.kind and not is_whole
 
     def outputs(self, kind: Kind) -> tuple[str, ...]:
@@ -138,7 +152,13 @@ class Turn:
             other = limits.get(name, limit) if self.wording.says("links.adds") else limit
             both = Limit(name, max(limit.low, other.low), min(limit.high, other.high))
             limits[name] = both if both.low < both.high else limit
-        return limits
+        return self._specs(limits) | limits if self.wants_specs else limits
+
+    def _specs(self, stated: Mapping[str, Limit]) -> dict[str, Limit]:
+        """Those of the outputs that are named with no limit or goal of their own, or all if no limit is stated."""
+        slots, specs = self.slots, without(recipe_specs(self.model), self.slots.excluded)
+        bare = [name for name in slots.outputs if name not in {*stated, *slots.wishes}]
+        return {name: spec for name, spec in specs.items() if name in bare or not (bare or slots.aimed)}
 
     def as_limit(self, name: str, value: float, old: Limit | None = None) -> Limit:
         """A bare "500 MPa" in a specification is a limit on the worse side, or on the side that it replaces."""

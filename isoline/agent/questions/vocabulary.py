@@ -12,6 +12,9 @@ EVIDENCE = read_table(_PACKAGE, "evidence.toml")
 STRENGTHS: dict[str, float] = EVIDENCE["strengths"]
 _PROCESS = read_table(_PACKAGE, "process.toml")
 MEASURED: dict[str, list[str]] = _PROCESS["measured"]
+TOTALS: dict[str, str] = _PROCESS["totals"]
+RATIOS: dict[str, list[str]] = _PROCESS["ratios"]
+MONEY = read_table(_PACKAGE, "money.toml")
 MEASURES = [frozenset(row.split()) for row in _PROCESS["measures"]]
 
 
@@ -25,11 +28,12 @@ PROCESS_WORDS = _forms(_PROCESS["words"])
 _LEANINGS = read_table(_PACKAGE, "leanings.toml")
 LEANING_WORDS = _forms(_LEANINGS["words"])
 LEANING_CLASSES: dict[str, list[str]] = _LEANINGS["classes"]
-_FILES = ("kinds.toml", "cues.toml", "numbers.toml", "scope.toml")
+_FILES = ("kinds.toml", "cues.toml", "numbers.toml", "scope.toml", "levers.toml")
 _TABLES = {name: table for file in _FILES for name, table in read_table(_PACKAGE, file).items()}
 MULTIPLES = {
     word_class(word): float(factor) for words, factor in _TABLES.pop("multiples").items() for word in words.split("|")
 }
+PORTIONS = {word_class(word): float(share) for word, share in _TABLES.pop("portions").items()}
 
 
 def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, list[Pattern]]]:
@@ -60,7 +64,7 @@ WEIGHTY = _words_of(name for name in CUES if name.startswith(("refusals", "subje
 
 def phrase_table() -> dict[str, list[str]]:
     """Every word that a question may hold, by class, for the lexicon."""
-    table = {symbol: [symbol[1:]] for symbol in sorted(_words_of(CUES) | WEIGHTY)}
+    table = {symbol: [symbol[1:]] for symbol in sorted(_words_of(CUES) | WEIGHTY | {*PORTIONS})}
     table |= {f"{kind} {word}": phrases for kind in ("kin", "opposites") for word, phrases in WORDS[kind].items()}
     for ring in map(str.split, _PROCESS["rings"]):
         for word in ring:

@@ -1,6 +1,6 @@
 """One turn as a row of typed tokens, in which cues can be looked up."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -19,9 +19,10 @@ _DEGREES = frozenset({"quality", "up", "down", "highest", "lowest"})
 _NEVER_SMALL_TALK = [
     name
     for name in CUES
-    if name.startswith(("subjects", "basis", "links.everywhere"))
+    if name.startswith(("subjects", "basis", "links.everywhere", "levers.cost", "levers.swap.verbs"))
     or name.endswith(("decisive", "instructions", "tasks"))
 ]
+_COMMA = Token("mark", ",", tags=frozenset({"',"}))
 _LONGEST_QUOTE = 40
 _SHORTEST_SURE_TYPO = 7
 
@@ -35,17 +36,30 @@ class Wording:
     def __init__(self, model: Model, text: str) -> None:
         self.model = model = model.spoken
         self.text = text = in_plain_terms(model, spelt_out(text))
+        # It speaks of costs, formulas or replacements, or follows a turn that did. The LLM planner would lose them.
+        self.has_levers = False
         lexicon = _lexicon_of(model)
         tokens = [by_its_root(token, lexicon) for token in lexicon.tokenise(text)]
-        self._set(list(_spoken(settle_mentions(tokens, model))))
-        self._set(self._with_foreign_quantities())
-        self._set(self._without_small_talk())
+        self.set_tokens(list(_spoken(settle_mentions(tokens, model))))
+        self.set_tokens(self._with_foreign_quantities())
+        self.set_tokens(self._without_small_talk())
 
-    def _set(self, tokens: list[Token]) -> None:
+    def set_tokens(self, tokens: list[Token]) -> None:
         self.tokens = tokens
         self._row = [_symbols(token) for token in tokens]
         self._present = frozenset().union(*self._row)
         self._found: dict[str, list[Match]] = {}
+
+    def take_out(self, places: Iterable[int]) -> None:
+        """A clause that has been read gives way to a comma, with the words that only led up to it."""
+        spent = set(places)
+        for index in sorted(spent, reverse=True):
+            while self.has(index - 1, "'keep+", "'with", "'while", "'hold+", "not") and index - 1 not in spent:
+                spent.add(index := index - 1)
+        if spent:
+            commas = (replace(_COMMA, start=token.start, end=token.end) for token in self.tokens)
+            pairs = enumerate(zip(commas, self.tokens, strict=True))
+            self.set_tokens([pair[i not in spent] for i, pair in pairs if i not in spent or i - 1 not in spent])
 
     def find(self, cue: str) -> list[Match]:
         if cue not in self._found:
@@ -85,8 +99,8 @@ class Wording:
         words = self.text[self.tokens[first].start : self.tokens[first if last is None else last].end]
         return "".join(filter(str.isprintable, " ".join(words.split())))[:_LONGEST_QUOTE]
 
-    def span(self, index: int) -> tuple[int, int]:
-        return self.tokens[index].start, self.tokens[index].end
+    def span(self, first: int, last: int | None = None) -> tuple[int, int]:
+        return self.tokens[first].start, self.tokens[first if last is None else last].end
 
     def _without_small_talk(self) -> list[Token]:
         """Beside a real question, "I want to be sure." and "Thanks in advance." say nothing about its kind."""
@@ -171,7 +185,7 @@ def _spoken(tokens: Sequence[Token]) -> Iterator[Token]:
 
 def _symbols(token: Token) -> Symbols:
     symbols = {token.kind, *(token.tags & _DEGREES if is_firm(token) and token.has("quality") else ())}
-    symbols |= token.tags & {"definite"} if is_firm(token) else token.tags
+    symbols |= token.tags & {"definite", "computed"} if is_firm(token) else token.tags
     if token.has("noun") and " " not in token.text:
         symbols |= {"generic", *["heat"] * token.has("kin temperature")}
     if token.kind == "mark" and (token.has("stop", "dash") or token.text in ",:()"):

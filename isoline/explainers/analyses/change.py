@@ -7,10 +7,12 @@ import numpy as np
 from isoline.data.variables import Array
 from isoline.errors import BadValueError
 from isoline.estimators.model import Model
+from isoline.explainers.account import account
 from isoline.explainers.curves import Curve, trace
 from isoline.explainers.facts import Facts
 from isoline.explainers.local import Prediction, prediction
 from isoline.explainers.moves import Move, move
+from isoline.explainers.plant import Plant
 from isoline.explainers.query import Query
 from isoline.explainers.settings import along, steps, without
 
@@ -50,6 +52,7 @@ def analyse(model: Model, query: Query) -> ChangeFacts:
         after=tuple(prediction(model, output, end) for output in query.outputs),
         curves=tuple(trace(model, query, output, moved[0], start) for output in along_one),
         swept=swept,
+        account=account(Plant(model, query), end, start),
     )
 
 

@@ -7,10 +7,12 @@ import numpy as np
 from isoline.data.variables import Array, Point, Variable
 from isoline.errors import BadValueError
 from isoline.estimators.model import Model
+from isoline.explainers.account import Account, account
 from isoline.explainers.curves import Curve, swing, trace
 from isoline.explainers.facts import Facts
 from isoline.explainers.local import Prediction, prediction
 from isoline.explainers.moves import Move
+from isoline.explainers.plant import Plant
 from isoline.explainers.query import Query
 from isoline.explainers.settings import along, inside
 
@@ -61,13 +63,15 @@ def analyse(model: Model, query: Query) -> InverseFacts:
     # Where the data show no effect, a crossing is an accident of the fit.
     points = along(row, column, values if reach.trend != "unclear" else values[:0])
     found = [Solution(float(x[column]), prediction(model, output, x), bool(model.sparse(x[None])[0])) for x in points]
+    found.sort(key=lambda solution: solution.sparse)
     return InverseFacts(
         model=model,
         query=query,
         held=curve.held,
         sparse=curve.sparse or (bool(found) and all(solution.sparse for solution in found)),
         target=query.target,
-        solutions=tuple(sorted(found, key=lambda solution: solution.sparse)),
+        solutions=tuple(found),
+        account=account(Plant(model, query), model.row(found[0].prediction.at)) if found else Account(),
         curve=curve,
         reach=reach,
         measured=None if measured is None else tuple(measured.tolist()),

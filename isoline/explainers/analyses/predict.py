@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from isoline.estimators.model import Model
+from isoline.explainers.account import account
 from isoline.explainers.facts import Facts
 from isoline.explainers.local import Gradient, Prediction, Support, gradient, prediction, support
+from isoline.explainers.plant import Plant
 from isoline.explainers.query import Limit, Query
 from isoline.explainers.search import joint_chance, specification
 from isoline.explainers.views import choose_axes, views
@@ -21,7 +23,9 @@ class PredictFacts(Facts):
 
 
 def analyse(model: Model, query: Query) -> PredictFacts:
-    row, fixed = model.row(query.at, ignore_others=bool(query.at)), model.row(query.at)
+    # A cost or a formula that was asked about needs a value of every input.
+    ignores = bool(query.at) and not (query.computed or query.rules or query.swap)
+    row, fixed = model.row(query.at, ignore_others=ignores), model.row(query.at)
     axes = choose_axes(model, query.outputs, fixed, tuple(query.at))
     here, limits = support(model, row), specification(model, query)
     # Slopes hold the other inputs fixed, so they would not belong to a prediction that ignores some.
@@ -38,4 +42,5 @@ def analyse(model: Model, query: Query) -> PredictFacts:
         limits=tuple(limits),
         chance=float(joint_chance(model, limits, row[None])[0]) if limits else None,
         views=views(model, query.outputs, axes, row),
+        account=account(Plant(model, query), row),
     )

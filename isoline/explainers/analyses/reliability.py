@@ -6,8 +6,10 @@ import numpy as np
 
 from isoline.data.variables import Array, Point
 from isoline.estimators.model import Model
+from isoline.explainers.account import Account, account
 from isoline.explainers.facts import Facts
 from isoline.explainers.local import Prediction, Support, distances, nearest, prediction, support
+from isoline.explainers.plant import Plant
 from isoline.explainers.query import Query
 from isoline.explainers.search import Space
 from isoline.explainers.views import choose_axes, views
@@ -43,6 +45,8 @@ def analyse(model: Model, query: Query) -> ReliabilityFacts:
     records = zip(*nearest(model, query.outputs[0], row), strict=True) if query.at else ()
     wants_test = query.topic == "next test" or not query.at
     axes = choose_axes(model, query.outputs, model.row(query.at), tuple(query.at))
+    plant, test = Plant(model, query), _next_test(model, query) if wants_test else None
+    free = [model.column(name) for name in plant.choosable]
     return ReliabilityFacts(
         model=model,
         query=query,
@@ -52,7 +56,8 @@ def analyse(model: Model, query: Query) -> ReliabilityFacts:
         predictions=tuple(prediction(model, output, row) for output in query.outputs),
         support=here,
         neighbours=tuple(Neighbour(model.point(x), float(result)) for x, result in records),
-        next_test=support(model, _next_test(model, query)) if wants_test else None,
+        next_test=None if test is None else support(model, test),
+        account=account(plant, test, free=free) if test is not None and query.topic == "next test" else Account(),
         views=views(model, query.outputs, axes, row),
     )
 
@@ -60,12 +65,13 @@ def analyse(model: Model, query: Query) -> ReliabilityFacts:
 def _next_test(model: Model, query: Query) -> Array:
     """Among blends of two records, which could exist, the one with the most doubt and the least data around it."""
     fixed = model.row(query.at)
-    free = [column for column, variable in enumerate(model.inputs) if variable.name not in query.at]
+    space = Space(model, query, fixed, [model.column(name) for name in Plant(model, query).choosable])
     random, records = np.random.default_rng(0), model.records.x
     first, second = records[random.integers(len(records), size=(2, CANDIDATE_TESTS))]
     shares = random.random((CANDIDATE_TESTS, 1)) / 2
     blends = np.where([bool(variable.levels) for variable in model.inputs], first, first + shares * (second - first))
-    candidates = Space(model, query, fixed, free).snap(blends)
+    candidates = space.fenced(blends)
+    candidates = candidates[space.breach(candidates) == space.breach(candidates).min()]
     compared = records[:: 1 + len(records) // MAX_RECORDS_COMPARED]
     gaps = np.array([distances(model, candidate, compared).min() for candidate in candidates])
     doubt = sum(model.test_spread(output, candidates) / model.output(output).span for output in query.outputs)

@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 from isoline.data.variables import Array, Point
 from isoline.errors import BadValueError
 from isoline.estimators.model import Model
+from isoline.explainers.account import account
 from isoline.explainers.curves import Curve, idle, strongest, trace
 from isoline.explainers.facts import Facts
 from isoline.explainers.local import Prediction, Support, prediction, support
 from isoline.explainers.query import Limit, Query
 from isoline.explainers.search import Space, joint_chance, shortfall, specification
-from isoline.explainers.settings import numeric, without
+from isoline.explainers.settings import inside, numeric, without
 from isoline.explainers.views import View, choose_axes, views
 
 Test = Callable[[Array], NDArray[np.bool_]]
@@ -24,7 +25,9 @@ Test = Callable[[Array], NDArray[np.bool_]]
 MAX_TOLERANCES = 3
 MAX_OTHER_WINDOWS = 3
 # A box is tested on a lattice with this many points a side, by its number of dimensions.
-_LATTICE = {0: 1, 1: 41, 2: 9, 3: 5}
+_LATTICE = {1: 41, 2: 9, 3: 5}
+# A setting with this chance is safe enough that no safer one is sought.
+_SAFE = 0.999
 _GROWTH = (0.16, 0.08, 0.04, 0.02, 0.01, 0.005, 0.002)
 
 
@@ -53,6 +56,8 @@ class WindowFacts(Facts):
     curves: tuple[Curve, ...]
     # Where the window is all of a model's sweep to one side of a value: that limit. The aim point is then at it.
     bound: Limit | None = None
+    # False if no backed setting keeps the rules.
+    keeps_rules: bool = True
 
     @property
     def found(self) -> Point:
@@ -85,17 +90,22 @@ def analyse(model: Model, query: Query) -> WindowFacts:
     def nominally(x: Array) -> NDArray[np.bool_]:
         return shortfall(model, limits, x) <= 0
 
-    # Far from the limits every chance rounds to zero, and the shortfall still points the way.
-    safest = space.best(lambda x: chance(x) - 1e-6 * shortfall(model, limits, x))
+    def safety(x: Array) -> Array:
+        """Far from the limits every chance rounds to zero, and the shortfall still points the way."""
+        return chance(x) - 1e-6 * shortfall(model, limits, x) - space.breach(x)
+
+    chances = chance(space.seeds) * space.keeps_rules
+    safest = space.seeds[chances.argmax()] if chances.max() >= max(_SAFE, query.chance) else space.best(safety)
     enough = min(query.chance, chance(safest[None])[0] - 0.01)
-    safest = space.settled(safest, outputs, lambda row: bool(chance(row[None])[0] >= enough))
-    candidates = np.vstack([safest, space.seeds])
-    box = _box(space, outputs, candidates, likely)
+    safest = space.settled(safest, outputs, lambda row: space.keeps_rules and chance(row[None])[0] >= enough)
+    candidates = np.vstack([safest, space.seeds]) if space.keeps_rules else space.seeds[:0]
+    passing = np.r_[likely(safest[None]), chances >= query.chance][: len(candidates)]
+    box = _box(space, outputs, candidates[passing], likely)
     bound = _bound(model, box) if box and list(space.names) == [model.card.sweep] else None
     if box and bound:
         box = replace(box, aim={**box.aim, bound.name: bound.high if math.isinf(bound.low) else bound.low})
     row = model.row(box.aim) if box else safest
-    nominal = None if box else _box(space, outputs, candidates, nominally)
+    nominal = None if box or not len(candidates) else _box(space, outputs, candidates[nominally(candidates)], nominally)
     boxed = tuple(limit.name for found in (box, nominal) if found for limit in found.ranges)
     along_one = outputs if len(space.free) == 1 or len(numeric(model)) < 2 else ()
     return WindowFacts(
@@ -114,6 +124,8 @@ def analyse(model: Model, query: Query) -> WindowFacts:
         views=views(model, outputs, choose_axes(model, outputs, row, boxed, tuple(space.names)), row),
         curves=tuple(trace(model, query, output, space.names[0], row) for output in along_one),
         bound=bound,
+        keeps_rules=space.keeps_rules,
+        account=account(space.plant, row, free=space.free, corners=_lattice(model, box) if box else None),
     )
 
 
@@ -127,11 +139,12 @@ def _bound(model: Model, box: Box) -> Limit | None:
     return Limit(limit.name, low=limit.low) if has_low else Limit(limit.name, high=limit.high)
 
 
-def _box(space: Space, outputs: tuple[str, ...], candidates: Array, qualifies: Test) -> Box | None:
-    model, passing = space.model, candidates[qualifies(candidates)]
+def _box(space: Space, outputs: tuple[str, ...], passing: Array, qualifies: Test) -> Box | None:
     if not len(passing):
         return None
-    scalars = [name for name in space.names if name in numeric(model)]
+    # No box keeps an equality at every corner, so its inputs stay at the aim point.
+    model, pinned = space.model, {column for fence in space.fences if fence.is_equality for column in fence.columns}
+    scalars = [name for name in space.names if name in numeric(model) and model.column(name) not in pinned]
     if len(scalars) > MAX_TOLERANCES:
         scalars = strongest(model, outputs, scalars, passing[0])[:MAX_TOLERANCES]
     if len(scalars) > 1:
@@ -140,7 +153,9 @@ def _box(space: Space, outputs: tuple[str, ...], candidates: Array, qualifies: T
     columns = sorted(model.column(name) for name in scalars)
 
     def test(x: Array) -> NDArray[np.bool_]:
-        return qualifies(x) & space.allows(x)
+        """Only whether all pass is of use, so the cheaper test goes first."""
+        allowed = space.allows(x, as_scatter=len(x) > 1)
+        return allowed & qualifies(x) if allowed.all() else allowed
 
     start = space.settled(_most_central(space, passing), outputs, lambda row: bool(test(row[None])[0]))
     corners = _grown(space, start, columns, test)
@@ -160,24 +175,27 @@ def _others(space: Space, outputs: tuple[str, ...], box: Box, qualifies: Test) -
             low, high = variable.scaled(np.array([last.ranges[0].low, last.ranges[0].high]))
             places = variable.scaled(rest[:, space.free[0]])
             rest = rest[(places < low - 0.02) | (places > high + 0.02)]
-            if not len(rest) or not (further := _box(space, outputs, rest, qualifies)):
+            if not len(rest) or not (further := _box(space, outputs, rest[qualifies(rest)], qualifies)):
                 break
             found.append(last := further)
         return found
-    columns = [model.column(limit.name) for limit in box.ranges]
-    ends = np.array([(limit.low, limit.high) for limit in box.ranges]).reshape(-1, 2).T
     for variable in (model.inputs[column] for column in space.free):
         for level in (level for level in variable.levels if level != box.aim[variable.name]):
             other = replace(box, aim={**box.aim, variable.name: level})
-            row = model.row(other.aim)
-            if space.allows(row[None])[0] and qualifies(_filled(row, columns, ends[0], ends[1])).all():
+            if space.allows(model.row(other.aim)[None])[0] and qualifies(_lattice(model, other)).all():
                 found.append(other)
     return found
 
 
+def _lattice(model: Model, box: Box) -> Array:
+    low, high = np.array([(limit.low, limit.high) for limit in box.ranges]).reshape(-1, 2).T
+    return _filled(model.row(box.aim), [model.column(limit.name) for limit in box.ranges], low, high)
+
+
 def _filled(row: Array, columns: list[int], low: Array, high: Array) -> Array:
     """A lattice of points through a box."""
-    shares = np.array(list(itertools.product(np.linspace(0, 1, _LATTICE[len(columns)]), repeat=len(columns))))
+    axes = [np.linspace(0, 1, _LATTICE[len(columns)] if width else 1) for width in high - low]
+    shares = np.array(list(itertools.product(*axes)))
     points = np.tile(row, (len(shares), 1))
     points[:, columns] = low + shares * (high - low)
     return points
@@ -192,21 +210,33 @@ def _most_central(space: Space, points: Array) -> Array:
 
 
 def _grown(space: Space, start: Array, columns: list[int], test: Test) -> Array:
-    """Two opposite corners of a box grown from `start`. The sides take turns, so that none crowds out the others."""
-    corners = np.array([start, start])
-    pace = dict.fromkeys(itertools.product((0, 1), columns), _GROWTH.index(0.04 if len(columns) > 1 else 0.16))
+    """Two opposite corners of a box grown from `start`: on all sides at once, and then on each in turn."""
+    corners, sides = np.array([start, start]), list(itertools.product((0, 1), columns))
+    stride = _GROWTH.index(0.04 if len(columns) > 1 else 0.16)
+    while len(columns) > 1:
+        trial = _widened(space, corners, sides, _GROWTH[stride])
+        if (trial == corners).all() or not test(_filled(start, columns, *trial[:, columns])).all():
+            break
+        corners = trial
+    pace = dict.fromkeys(sides, stride)
     while pace:
         for side, column in list(pace):
-            variable, trial = space.model.inputs[column], corners.copy()
-            shift = (2 * side - 1) * _GROWTH[pace[side, column]]
-            trial[side, column] = variable.unscaled(variable.scaled(trial[side, column]) + shift)
-            trial[side, column] = space.snap(trial)[side, column]
-            # Only the new slab needs testing.
-            slab = trial.copy()
-            slab[1 - side, column] = corners[side, column]
-            points = _filled(start, columns, *slab[:, columns])
-            if (trial[side, column] - corners[side, column]) * shift > 0 and test(points).all():
-                corners = trial
-            elif (slower := pace.pop((side, column)) + 1) < len(_GROWTH):
+            trial = _widened(space, corners, [(side, column)], _GROWTH[pace[side, column]])
+            # Only what is new needs testing: a face or, as a line takes longer strides, the stretch up to it.
+            new = trial.copy()
+            new[1 - side, column] = (trial if len(columns) > 1 else corners)[side, column]
+            fits = (trial != corners).any() and test(_filled(start, columns, *new[:, columns])).all()
+            corners = trial if fits else corners
+            # Once a stride has failed, the edge is found by halving.
+            if (not fits or pace[side, column] > stride) and (slower := pace.pop((side, column)) + 1) < len(_GROWTH):
                 pace[side, column] = slower
     return corners
+
+
+def _widened(space: Space, corners: Array, sides: list[tuple[int, int]], share: float) -> Array:
+    trial = corners.copy()
+    for side, column in sides:
+        variable, now = space.model.inputs[column], corners[side, column]
+        moved = inside(variable, space.query, variable.unscaled(variable.scaled(now) + (2 * side - 1) * share))
+        trial[side, column] = max(now, moved) if side else min(now, moved)
+    return trial

@@ -14,6 +14,7 @@ from isoline.explainers.analyses.why import Breakdown
 from isoline.explainers.curves import Curve, band
 from isoline.explainers.local import Prediction
 from isoline.explainers.plots.canvas import Canvas
+from isoline.explainers.plots.fences import fence_curve
 from isoline.explainers.plots.style import BLUE, GREY, INK, PALE, RED, mark_style
 
 MAX_BARS = 12
@@ -48,6 +49,7 @@ def draw_curve(
         canvas.legend += axes.plot(x, measured, color=BLUE, lw=1.5, ls="dashdot", label=label)
     for level in words.spoken(curve.output, np.array([level for level in levels if np.isfinite(level)])):
         canvas.legend.append(axes.axhline(level, color=RED, lw=1.2, ls="dashed", label="Target or limit"))
+    fence_curve(canvas, axes, curve)
     for label, point in marks:
         if curve.input in point:
             place = words.spoken(curve.input, np.array([point[curve.input]], float))
@@ -89,7 +91,7 @@ def draw_breakdown(canvas: Canvas, axes: Axes, breakdown: Breakdown) -> None:
 
 def draw_trade_off(canvas: Canvas, axes: Axes, facts: OptimiseFacts) -> None:
     names = list(facts.goals)[:2]
-    chosen = {p.output: p.mean for p in facts.optima[-1].predictions}
+    chosen = {p.output: p.mean for p in facts.optima[-1].predictions} | {t.name: t.value for t in facts.account.tallies}
     cloud, front, compromise = (
         [canvas.words.spoken(name, column) for name, column in zip(names, points.T, strict=True)]
         for points in (facts.cloud, facts.front, np.array([[chosen[name] for name in names]]))

@@ -17,6 +17,7 @@ from isoline.data.variables import Array, Point
 from isoline.explainers.analyses.window import WindowFacts
 from isoline.explainers.phrasing import Phrasing
 from isoline.explainers.plots.canvas import Canvas
+from isoline.explainers.plots.fences import fence_map
 from isoline.explainers.plots.style import BLUE, FALLS_SHORT, GREY, INK, PALE, RED, mark_style
 from isoline.explainers.views import View
 
@@ -46,6 +47,7 @@ def draw_map(canvas: Canvas, axes: Axes, view: View, marks: Sequence[tuple[str, 
     ignored = ", other inputs as in the records" if len(view.held) < len(words.model.inputs) - 2 else ""
     spread = "" if varies else f"; standard deviation {level}"
     canvas.title(axes, f"{canvas.axis(view.output)}{held}{ignored}{spread}")
+    fence_map(canvas, axes, view)
     canvas.legend += [*legend, *_records(canvas, axes, view), *_marks(words, axes, view, marks)]
 
 
@@ -83,6 +85,7 @@ def draw_window(canvas: Canvas, axes: Axes, facts: WindowFacts) -> None:
     title = [f"At {words.place(held, 5)}"] if (held := canvas.held(view.held)) else []
     title += [f"No setting has a {wanted:g}% chance of passing"] * (not facts.box)
     canvas.title(axes, ". ".join(title))
+    fence_map(canvas, axes, view)
     canvas.legend += [*_records(canvas, axes, view), *_marks(words, axes, view, window_marks(facts))]
 
 
