@@ -14,6 +14,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, is_dataclass
 from typing import Literal
 
+from isoline.data.formula import Formula
 from isoline.data.variables import Point
 from isoline.explainers.query import Goal, Limit
 from isoline.explainers.records.statistics import Measured, Subset
@@ -125,7 +126,7 @@ class Fact:
     """An end of a variable's range, an output's measured error and the records behind it, or its median scatter."""
 
     name: str
-    what: Literal["low", "high", "error", "count", "scatter"]
+    what: Literal["low", "high", "error", "latest error", "count", "scatter"]
 
 
 @dataclass(frozen=True)
@@ -153,6 +154,14 @@ class Entry:
 
     name: str
     entry: int
+
+
+@dataclass(frozen=True)
+class Computed:
+    """A formula of inputs, derived columns and the cost, which is that at these `costs` per unit of each input."""
+
+    formula: Formula
+    costs: tuple[tuple[str, float], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -185,7 +194,7 @@ class Ratio:
 
 
 Measure = (Value | Chance | Slope | Change | Curve | Stderr | Extreme | Location | Swing | Crossing | Fact | Quote) | (
-    Recorded | Entry | Size | At | Gap | Ratio
+    Recorded | Entry | Computed | Size | At | Gap | Ratio
 )
 
 # Relations: what is asserted of the measure.

@@ -11,6 +11,7 @@ from isoline.crosscheck.claims import Measure, Span, Value
 from isoline.crosscheck.regions import Undecidable, axis, ends, moved, out_of_range, spread
 from isoline.data.variables import Array, Variable
 from isoline.estimators.model import Difference, Model
+from isoline.explainers.plant import computed
 from isoline.explainers.settings import backing
 
 # Scatter and density have no standard error. A change in them of under this share of their level is flat.
@@ -65,6 +66,8 @@ class Meter:
                 return self._crossing(measure, x)
             case claims.Fact():
                 return self._fact(measure, len(x))
+            case claims.Computed(formula, costs):
+                return Figures(computed(self.model, dict(costs), formula, x), "", 0.0)
             case claims.Quote(_, figure, unit, difference):
                 return Figures(np.full(len(x), figure), unit, abs(figure), difference)
             case claims.Recorded() | claims.Entry():
@@ -200,7 +203,8 @@ class Meter:
             raise Undecidable(f"The model has no measured error for {variable.label}.")
         if fact.what == "count":
             return Figures(np.full(count, float(accuracy.count)), "", 0.0)
-        return Figures(np.full(count, accuracy.error), variable.unit, variable.span, is_difference=True)
+        error = accuracy.error if fact.what == "error" else accuracy.latest_error
+        return Figures(np.full(count, error, float), variable.unit, variable.span, is_difference=True)
 
 
 def _places(variable: Variable, values: Array) -> Figures:

@@ -26,6 +26,7 @@ _FACTS = {
     "low": "the low end of the range of {}",
     "high": "the high end of the range of {}",
     "error": "the model's measured error in {}",
+    "latest error": "the model's error in {} on the latest records",
     "scatter": "the usual standard deviation of {}",
     "count": "the number of records behind the measured error in {}",
 }
@@ -82,6 +83,8 @@ class _Wording:
                 word = "difference" if isinstance(measure, claims.Gap) else "ratio"
                 both = f"{self.clause(first, row)}; {self.clause(second, row)}"
                 return f"{both}; the {word} is {self._amount(measure, row)}"
+            case claims.Computed(formula):
+                return f"{formula.spoken(str)} is {self._amount(measure, row)}"
             case claims.Slope():
                 return self._slope(measure, row)
             case claims.Change():

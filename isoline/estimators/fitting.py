@@ -174,7 +174,9 @@ def _fit_output(
         rows, misses = latest
         missed = root_mean_square(measured.y[rows] - in_own_unit(sample.y[rows] - misses))
         error = replace(error, latest_error=missed, latest_heats=len(np.unique(sample.groups[rows])))
-    folds = tuple(map(Fold, [learner.slim() for learner in held_out.learners], held_out.timelines))
+    # Of the folds, only what their predictions need is kept.
+    timelines = [replace(timeline, tangle=None) for timeline in held_out.timelines]
+    folds = tuple(map(Fold, [learner.slim() for learner in held_out.learners], timelines))
     calibration = calibrate(sample, held_out, density)
     return Fit(whole.learner, held_out.residuals, calibration, in_logs, whole.timeline, folds), error
 

@@ -21,7 +21,7 @@ from isoline.estimators.closed_form import ClosedForm, ClosedFormModel
 from isoline.estimators.density import MOST_RECORDS
 from isoline.estimators.features import Encoding, Indices
 from isoline.estimators.gaussian_process import GaussianProcess
-from isoline.estimators.learner import Learner
+from isoline.estimators.learner import FOLDS, Learner
 from isoline.estimators.local_linear import LocalLinearCae
 from isoline.estimators.mlp import MlpModel, Perceptrons
 from isoline.estimators.model import Model
@@ -226,11 +226,13 @@ def _check(model: TableModel) -> None:
         calibration = np.array([fit.calibration.misses, fit.calibration.factors])
         _require(fit.residuals.shape == (measured,) and calibration.shape == (2, min(measured, MOST_RECORDS)))
         with np.errstate(divide="raise", over="raise", invalid="raise"):
-            results = (
+            results: tuple[Array, ...] = (
                 fit.learner.mean(features),
                 fit.learner.spread(features),
                 fit.learner.change_error(features[:1], features[1:]),
             )
+            results += _time_results(fit, features, len(model.inputs))
+        _require(len(fit.folds) in (0, min(FOLDS, len(np.unique(records.groups[np.isfinite(y)])))))
         _require(all(np.isfinite(values).all() for values in (*results, fit.residuals, calibration)))
 
 
@@ -261,6 +263,15 @@ def _check_practice(model: TableModel) -> None:
     _require(all(set() < set(rule.of.names) <= amounts for rule in practice.limits))
     _require(all(name in model.fits and rule.of.names == (name,) for name, rule in practice.specs.items()))
     _require(all(rule.ends[0] <= rule.ends[1] for rule in (*practice.limits, *practice.specs.values())))
+
+
+def _time_results(fit: Fit, features: Array, inputs: int) -> tuple[Array, ...]:
+    results = [fold.learner.mean(features) for fold in fit.folds]
+    results += [timeline.level(np.zeros(1)) for timeline in (fit.timeline, *(fold.timeline for fold in fit.folds))]
+    if tangle := fit.timeline.tangle:
+        _require(set(tangle.inputs) <= set(range(inputs)))
+        results.append(tangle.error(features[:1], features[1:]))
+    return tuple(results)
 
 
 def _require(holds: bool) -> None:

@@ -79,6 +79,10 @@ class Timeline:
     removed: bool = True
     tangle: Tangle | None = None
 
+    @property
+    def is_allowed_for(self) -> bool:
+        return bool(self.shifts) and self.removed
+
     def level(self, days: Array) -> Array:
         """A row with no date is taken to be at the average level."""
         level = sum((shift.size * (shift.progress(days) - 1) for shift in self.shifts), np.zeros(len(days)))
@@ -86,4 +90,4 @@ class Timeline:
 
     def offsets(self, days: Array | None) -> Array | float:
         """What was taken off results of these days before the learner saw them."""
-        return self.level(days) if self.shifts and self.removed and days is not None else 0.0
+        return self.level(days) if self.is_allowed_for and days is not None else 0.0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from isoline.agent.narrator import shorthands
+from isoline.agent.narrator import shorthands, timing
 from isoline.agent.narrator.effects import LANDMARKS
 from isoline.agent.narrator.writer import Writer
 from isoline.data.numbers import with_unit
@@ -18,6 +18,7 @@ def basis(w: Writer, facts: Facts) -> None:
     query, model, w.topic = facts.query, facts.model, ""
     if query.kind == "about":
         return
+    timing.why_unclear(w)
     places = [{**facts.held, **facts.found, **point} for point in (query.start, {**query.start, **query.end})]
     for shorthand, (name, *others) in model.shorthands.items():
         is_said = any(f"a {shorthand.name} " in sentence.text for sentence in w.sentences)

@@ -1,6 +1,6 @@
 """Wording for how far the model can be trusted, and for what it is."""
 
-from isoline.agent.narrator import points
+from isoline.agent.narrator import plant, points, timing
 from isoline.agent.narrator.writer import Role, Writer
 from isoline.crosscheck.claims import Claim, Fact, Quote, Sparse, Value, Within
 from isoline.data.glossary import property_named
@@ -64,7 +64,9 @@ def reliability(w: Writer, facts: ReliabilityFacts) -> None:
         unit, results = w.variables[output].unit, [neighbour.result for neighbour in facts.neighbours]
         measured = [w.level(Quote("a record", result, unit), output, result, {}, bare=True) for result in results]
         text = f"the nearest records measured {w.a(output)} of {with_unit(listing(measured), w.unit(output))}"
-        w.say("evidence", text, private=True)
+        w.say(
+            "evidence", "brought to the latest level, " * w.model.timeline(output).is_allowed_for + text, private=True
+        )
 
 
 def about(w: Writer, facts: Facts) -> None:
@@ -126,11 +128,14 @@ def accuracy(w: Writer, outputs: tuple[str, ...], role: Role) -> None:
     if any(card.accuracy[name].borrowed for name in outputs):
         test = f"of the sister equations against measured {card.record_noun}"
     w.say(role, f"the root mean square error {test} is {listing([error(name) for name in outputs])}")
+    timing.latest_error(w, outputs, role)
 
 
 def _next_test(w: Writer, facts: ReliabilityFacts, role: Role) -> None:
     if facts.next_test:
         w.say(role, f"a new test would help most at {w.place(facts.next_test.at, 14)}")
+        plant.left_alone(w, facts.account)
+        plant.consequences(w, facts.account, where="there, ")
         points.density(w, facts.next_test, where=" there")
 
 

@@ -77,15 +77,21 @@ def shapley(model: Model, output: str, row: Array, baseline: Array) -> tuple[Arr
     return shares, errors
 
 
-def _breakdown(model: Model, output: str, row: Array, baseline: Array) -> Breakdown:
-    shares, errors = shapley(model, output, row, baseline)
+def contributions(
+    model: Model, output: str, row: Array, baseline: Array, predictor: Model | None = None, stretch: float = 1.0
+) -> tuple[Contribution, ...]:
+    """The largest first. The shares can be another `predictor`'s, times `stretch`; `model` says which are clear."""
+    shares, errors = stretch * np.array(shapley(predictor or model, output, row, baseline))
     one_input = np.eye(len(row), dtype=bool)
     first = moves(model, output, np.tile(baseline, (len(row), 1)), np.where(one_input, row, baseline))
     last = moves(model, output, np.where(one_input, baseline, row), np.tile(row, (len(row), 1)))
-    contributions = [
+    found = [
         Contribution(v.name, float(shares[i]), float(errors[i]), (first[i].trend, last[i].trend) != ("unclear",) * 2)
         for i, v in enumerate(model.inputs)
         if row[i] != baseline[i]
     ]
-    ordered = sorted(contributions, key=lambda contribution: -abs(contribution.size))
-    return Breakdown(move(model, output, baseline, row), tuple(ordered))
+    return tuple(sorted(found, key=lambda contribution: -abs(contribution.size)))
+
+
+def _breakdown(model: Model, output: str, row: Array, baseline: Array) -> Breakdown:
+    return Breakdown(move(model, output, baseline, row), contributions(model, output, row, baseline))
