@@ -22,6 +22,7 @@ def _end_with_the_service() -> None:
 
 
 def _fit(identity: str) -> None:
+    from isoline.data.recipe import Recipe
     from isoline.estimators import shelf
     from isoline.estimators.fitting import fit
     from isoline.service import fits
@@ -41,6 +42,8 @@ def _fit(identity: str) -> None:
             asked.group,
             asked.estimator,
             sheet=asked.sheet,
+            # Never the text itself, which fit would take for a path.
+            recipe=Recipe.from_text(asked.recipe),
             progress=report,
         )
         name = shelf.new_name(job.table, [variable.name for variable in model.outputs], job.mark)

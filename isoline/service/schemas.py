@@ -64,6 +64,8 @@ class AccuracyInfo(BaseModel):
     count: int
     learnt: bool
     borrowed: bool
+    latest_error: float | None = Field(description="On the latest heats, by a fit to earlier rows alone.")
+    latest_heats: int
 
 
 class OutputInfo(VariableInfo):
@@ -220,11 +222,12 @@ class TableInfo(BaseModel):
 
 class FitRequest(Asked):
     table: Name = Field(description="An upload's id.")
-    outputs: Names = Field(min_length=1)
+    outputs: Names = Field(default=[], description="Needed unless the recipe names them.")
     inputs: Names = Field(default=[], description="By default they are chosen.")
     group: Names = []
     sheet: Name | None = None
-    estimator: Literal["auto", "cae", "cae-paper", "closed-form", "mlp"] = "auto"
+    estimator: Literal["auto", "cae", "cae-paper", "closed-form", "mlp"] | None = None
+    recipe: str = Field(default="", description="A recipe's text. Other fields override it.")
 
 
 class FitStatus(BaseModel):

@@ -14,6 +14,7 @@ from isoline.service.app import create_app
 from isoline.service.settings import Settings
 
 EXAMPLES = int(os.environ.get("ISOLINE_FUZZ_EXAMPLES", "4"))
+FREE_TEXT = ("question", "text", "recipe")
 QUESTIONS = ["what does Si do?", "why?", "yield at 1 Mn", "which inputs matter most?", "yield >= 300"]
 
 
@@ -29,11 +30,12 @@ def grounded(description, known):
             values = {"anyOf": [{"type": "number", "minimum": 0.4, "maximum": 1.1}, node["additionalProperties"]]}
             return {"type": "object", "properties": dict.fromkeys(known["x"], values), "additionalProperties": False}
         if name in known and node.get("type") in ("string", "integer"):
-            return {"anyOf": [{"enum": known[name]}, node]} if name in ("question", "text") else {"enum": known[name]}
+            return {"anyOf": [{"enum": known[name]}, node]} if name in FREE_TEXT else {"enum": known[name]}
         return node
 
     for schema in description["components"]["schemas"].values():
         schema["properties"] = {name: ground(name, node) for name, node in schema["properties"].items()}
+    description["components"]["schemas"]["FitRequest"]["required"].append("recipe")
     for operation in (operation for verbs in description["paths"].values() for operation in verbs.values()):
         for parameter in operation.get("parameters", ()):
             parameter["schema"] = ground(parameter["name"], parameter["schema"])
@@ -58,6 +60,7 @@ def test_no_request_gets_a_server_error(fitted, heats, home):
         **dict.fromkeys(["question", "questions", "text", "specs"], QUESTIONS),
         "table": [table],
         "fit": [client.post("/fits", json={"table": table, "outputs": ["Yield strength"]}).json()["id"]],
+        "recipe": ['outputs = ["Yield strength"]'],
         "number": [1, 2],
     }
     plain, real = (client.get("http://localhost/openapi.json").json() for _ in range(2))

@@ -48,7 +48,9 @@ def test_a_workbook_with_several_tables_offers_its_sheets(client, heats):
 def test_tables_of_one_name_give_models_of_their_own(client, heats, until, home):
     stronger = heats.assign(**{"Yield strength (MPa)": heats["Yield strength (MPa)"] + 100})
     tables = [upload(client, table.to_csv(index=False)) for table in (heats, stronger)]
-    started = [submit(client, table, inputs=["Si", "Mg"]) for table in tables]
+    recipe = 'outputs = ["Yield strength"]\ninputs = ["Si", "Mg"]\nestimator = "cae"'
+    started = [submit(client, tables[0], inputs=["Si", "Mg"], estimator="cae")]
+    started.append(submit(client, tables[1], outputs=[], recipe=recipe))
     wrong = submit(client, tables[0], outputs=["Hardness"])
     # A fit has its own copy.
     client.delete(f"/tables/{tables[1].json()['id']}")
@@ -82,6 +84,12 @@ def test_a_fit_cannot_name_a_file_of_the_server(client, tmp_path):
     (tmp_path / "own.csv").write_bytes(SMALL)
     for name in (str(tmp_path / "own.csv"), "../../..", str(tmp_path)):
         assert client.post("/fits", json={"table": name, "outputs": ["Mn"]}).status_code == 404
+    (tmp_path / "own.toml").write_text('outputs = ["Mn"]')
+    assert "not valid TOML" in submit(client, upload(client), recipe="own.toml").json()["detail"]
+
+
+def test_a_fit_with_nothing_to_predict_is_refused_at_once(client):
+    assert submit(client, upload(client), outputs=[], recipe='inputs = ["Mn"]').status_code == 422
 
 
 @pytest.mark.parametrize(("limit", "value"), [("TABLES", 1), ("TABLE_BYTES", 2 * len(SMALL) - 1)])

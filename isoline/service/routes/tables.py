@@ -4,6 +4,8 @@ from functools import partial
 
 from fastapi import APIRouter, Request
 
+from isoline.data.recipe import Recipe
+from isoline.errors import BadValueError
 from isoline.service import fits, lanes, schemas, uploads
 from isoline.service.downloads import BINARY
 
@@ -31,6 +33,8 @@ def delete_table(table: str) -> None:
 
 @router.post("/fits", status_code=202)
 def start_fit(asked: schemas.FitRequest) -> schemas.FitStatus:
+    if not (Recipe.from_text(asked.recipe).outputs or asked.outputs):
+        raise BadValueError("Nothing is named to predict. Give outputs, or a recipe that has them.")
     return fits.submit(asked, uploads.path_of(asked.table))
 
 
