@@ -115,8 +115,9 @@ class TableModel(Model):
         # Time must be what hides the effect, or else most of the doubt about it.
         if change.significant[0] or (abs(change.size[0]) <= Z95 * otherwise and of_time[0] <= 2 * otherwise):
             return []
-        moved = np.abs(np.diff(self._encoding.extended(np.array([start, end])), axis=0)[0]) > 0
-        return [self._encoding.variables[column].name for column in tangle.inputs if moved[column]]
+        # Each input is moved by itself, since one may follow time only through a derived column.
+        values = self._encoding.extended(np.vstack([start, np.where(np.eye(len(start)), end, start)]))[:, tangle.inputs]
+        return [v.name for v, moved in zip(self.inputs, values[1:], strict=True) if (abs(moved - values[0]) > 0).any()]
 
     def timeline(self, output: str) -> Timeline:
         return self.fits[self.output(output).name].timeline
