@@ -57,6 +57,8 @@ class Inquiry:
         # The one short question to the user, if a part needs it.
         self.doubt = ""
         self.is_read_by_llm = False
+        # The turn speaks of the records, which are kept from the LLM.
+        self.is_private = False
         self.fault = ""
         self.tokens = 0
 
@@ -76,6 +78,7 @@ class Inquiry:
         if len(self.parts) == MAX_STEPS:
             raise Declined(_TOO_MANY)
         part = run_step(model, replace(query, extrapolate=query.extrapolate or self._extrapolate), self._audience)
+        self.is_private |= query.kind == "records"
         self.context = routing.carried(self.context, self.model, model).after(part.step, reading)
         if part.step not in (earlier.step for earlier in self.parts):
             self.parts.append(part)
@@ -108,6 +111,7 @@ class Inquiry:
             self._compare()
             return
         model, reading = self._reading = routing.read(self._subject, self.context, text)
+        self.is_private |= reading.of_records or reading.memory.of_heat
         if reading.query:
             self.run(model, reading.query, reading)
         elif reading.status == "declined":
@@ -120,7 +124,7 @@ class Inquiry:
 
     def _planned(self, model: Model, text: str, most_steps: int) -> list[Query]:
         # A reply holds only some of its question, so a plan made from it would lose the rest.
-        if self._llm is None or most_steps < 1 or self._is_reply(text):
+        if self._llm is None or self.is_private or most_steps < 1 or self._is_reply(text):
             return []
         spent = self._llm.tokens
         try:

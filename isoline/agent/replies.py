@@ -32,13 +32,13 @@ def reply(inquiry: Inquiry, question: str, audience: Audience, llm: LLM | None) 
     narration = first.narration if len(parts) == 1 else _joined(parts)
     # Several analyses leave no room for an LLM's prose, and one that has just failed is not waited for again.
     is_single = len(parts) == 1 and not isinstance(first.model, welds.WeldFamily)
-    if llm and is_single and first.step.query.kind not in ("about", "records") and not inquiry.fault:
+    if llm and is_single and first.step.query.kind != "about" and not (inquiry.fault or inquiry.is_private):
         question = question or describe(first.model, first.step.query)
         narration = loop.with_llm(first.results[0], narration, question, audience, llm)
     narration = _with_assumptions(first, narration) if len(parts) == 1 else narration
     narration = replace(narration, fault=narration.fault or inquiry.fault, tokens=narration.tokens + inquiry.tokens)
     notes = [f"The question was read by {llm.name}."] if llm and inquiry.is_read_by_llm else []
-    if llm and any(part.step.query.kind == "records" for part in parts):
+    if llm and inquiry.is_private:
         notes.append(f"Your records are kept from {llm.name}, so it wrote none of this.")
     if len(parts) > 1 and any(len(part.results) > _LEADING_MODELS for part in parts):
         notes.append(f"Only the {_LEADING_MODELS} leading models are shown: ask one part alone to see more.")

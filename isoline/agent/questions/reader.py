@@ -1,6 +1,7 @@
 """Reading one turn of a conversation: tokens, then slots, then a kind, then a Query."""
 
 from dataclasses import replace
+from functools import partial
 
 from isoline.agent.questions import cooling, scope
 from isoline.agent.questions.compose import compose
@@ -9,11 +10,12 @@ from isoline.agent.questions.filling import fill_slots
 from isoline.agent.questions.foreign import likely_lack
 from isoline.agent.questions.kinds import choose_kind, cue_scores
 from isoline.agent.questions.levers import read_levers
-from isoline.agent.questions.reading import Declined, Memory, Pending, Reading, Unclear
+from isoline.agent.questions.reading import Declined, Memory, Pending, Reading, Unclear, unanswered
 from isoline.agent.questions.turn import Turn, without
 from isoline.agent.questions.unread import require_conditions_read, require_names_confirmed
 from isoline.agent.questions.vocabulary import STRENGTHS
 from isoline.agent.questions.wording import Wording
+from isoline.data.glossary import plain_words
 from isoline.estimators.catalogue import load
 from isoline.estimators.model import Model
 from isoline.explainers.query import Query
@@ -21,6 +23,8 @@ from isoline.explainers.query import Query
 MAX_CHARACTERS = 1000
 _MOST_NUMBERS = 60
 _LONGEST_REPLY = 14
+# A longer turn that is a question about the records by itself is no reply.
+_LONGEST_FRAGMENT = 3
 # Cues that make a follow-up although it names nothing: "and the other one?", "per unit?".
 _BARE_FOLLOW_UPS = ("links.first", "links.other", "basis.unit", "basis.percent", "basis.range")
 
@@ -33,6 +37,8 @@ def read_question(model: Model, text: str, previous: Reading | None = None) -> R
         return Reading("declined", message=message, memory=memory)
     alone = _read(model, text, memory)
     if previous is None or previous.pending is None or not _is_reply(reply := Wording(model, text), previous.pending):
+        return alone
+    if alone.of_records and len(text.split()) > _LONGEST_FRAGMENT and _read(model, text, Memory()).query:
         return alone
     completed = _read(model, _spliced(previous.pending, reply)[-2 * MAX_CHARACTERS :], memory)
     is_stuck = completed.status == "declined" or completed.message == previous.message
@@ -77,11 +83,28 @@ def _spliced(pending: Pending, reply: Wording) -> str:
         text = reply.quote(names[0])
     elif not names:
         picked = [name for place, name in enumerate(pending.choices, 1) if reply.says(f"replies.choice_{place}")]
-        text = " and ".join(picked) or text
+        text = " and ".join(_singled_out(pending.choices, text) or picked) or text
     return f"{pending.before} {text} {pending.after}"
 
 
+def _singled_out(choices: tuple[str, ...], reply: str) -> list[str]:
+    """The one choice that has a word of the reply which the others lack: "April" of "3 April 2026"."""
+    said = {word for word in plain_words(reply).split() if word.isalpha()}
+    words = [said.intersection(plain_words(choice).split()) for choice in choices]
+    picked = [choice for choice, own in zip(choices, words, strict=True) if own - set.intersection(*words)]
+    return picked if len(picked) == 1 and len(choices) == 2 else []
+
+
 def _read(model: Model, text: str, memory: Memory) -> Reading:
+    if not model.card.from_table:
+        return _read_for_model(model, text, memory)
+    # Only a table has records, so the built-in models start without this.
+    from isoline.agent.questions.records.boundary import read_turn
+
+    return read_turn(model, text, memory, partial(_read_for_model, model))
+
+
+def _read_for_model(model: Model, text: str, memory: Memory) -> Reading:
     wording = Wording(model, text)
     text = wording.text
     try:
@@ -91,17 +114,10 @@ def _read(model: Model, text: str, memory: Memory) -> Reading:
         require_conditions_read(wording, turn.slots.restated)
         query = compose(turn, kind or "predict")
     except Declined as reason:
-        return Reading("declined", message=str(reason), memory=memory)
+        return unanswered(reason, text, memory)
     except Unclear as doubt:
-        if not doubt.span and (lack := likely_lack(wording)):
-            return Reading("declined", message=str(lack), memory=memory)
-        if doubt.span:
-            pending = Pending(
-                text[: doubt.span[0]] + doubt.lead, text[doubt.span[1] :] + " ", doubt.choices, doubt.agreed
-            )
-        else:
-            pending = Pending(text.rstrip(" .!?") + (doubt.lead or ","))
-        return Reading("clarify", message=str(doubt), memory=memory, pending=pending, has_levers=wording.has_levers)
+        lack = None if doubt.span else likely_lack(wording)
+        return replace(unanswered(lack or doubt, text, memory), has_levers=wording.has_levers)
     return Reading("answered", query, memory=_remembered(turn, query))
 
 

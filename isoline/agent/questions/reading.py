@@ -30,6 +30,8 @@ class Memory:
     earlier: Point = field(default_factory=dict)
     # The input that a bare number or "it" most likely means.
     focus: str = ""
+    # The point is a recorded heat's, so it must not reach an LLM.
+    of_heat: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ class Reading:
     pending: Pending | None = None
     # The question turns on costs, formulas or given inputs, of which the LLM planner knows nothing.
     has_levers: bool = False
+    # The question speaks of the records, so neither it nor its answer may go to an LLM.
+    of_records: bool = False
 
     @property
     def needs_consent(self) -> bool:
@@ -72,3 +76,13 @@ class Unclear(Exception):
         self.lead = lead
         self.choices = tuple(choices)
         self.agreed = agreed
+
+
+def unanswered(reason: Exception, text: str, memory: Memory) -> Reading:
+    if not isinstance(reason, Unclear):
+        return Reading("declined", message=str(reason), memory=memory)
+    if span := reason.span:
+        pending = Pending(text[: span[0]] + reason.lead, text[span[1] :] + " ", reason.choices, reason.agreed)
+    else:
+        pending = Pending(text.rstrip(" .!?") + (reason.lead or ","), choices=reason.choices)
+    return Reading("clarify", message=str(reason), memory=memory, pending=pending)

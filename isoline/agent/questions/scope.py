@@ -57,4 +57,9 @@ def refuse_records(wording: Wording, *, names_record: bool, has_values: bool) ->
     )
     is_background = wording.says("links.background")
     if wording.says("refusals.records") or (not has_values and (names_record or (names_period and not is_background))):
+        if wording.model.card.from_table:
+            raise Declined(
+                "I cannot answer that from the model and the records at once. Ask about the records, as in "
+                "'which heats failed last month?', or about the model, with no heat or period."
+            )
         raise Declined(f"I cannot look up individual records. {abilities(wording.model)}")

@@ -1,0 +1,127 @@
+"""All that one turn says about the records, before it is known what is asked."""
+
+from functools import cached_property
+from typing import cast
+
+from isoline.agent.questions.reading import Declined, Unclear
+from isoline.agent.questions.records.selecting import Parts, read_levels, read_periods
+from isoline.agent.questions.records.sheet import Sheet
+from isoline.agent.questions.records.thresholds import Threshold, read_thresholds
+from isoline.agent.questions.records.vocabulary import CUES
+from isoline.agent.questions.scope import abilities, labels
+from isoline.data.variables import Variable
+from isoline.explainers.lookups import Lookup, Period, Selection
+from isoline.explainers.query import Query
+
+EXTREMES = ("highest", "lowest", "best", "worst")
+FAILING = ("fail", "below_spec", "above_spec")
+_IDLE = ("idle", "record", "records", "what", "how", "be", "aux", "we", "it", "them", "pause", "link", "dash", "factor")
+_PERIODS = {"dai": "day", "day": "day", "wee": "week", "mon": "month", "qua": "quarter", "yea": "year", "ann": "year"}
+
+
+class Request:
+    """`last` is the question before, if that was about the records."""
+
+    def __init__(self, sheet: Sheet, last: Query | None) -> None:
+        self.sheet, self.last = sheet, last or Query("records")
+        self.earlier = self.last.lookup or Lookup("summary")
+        self.has_last = last is not None
+        self.parts = Parts()
+        self.heats = [sheet.tokens[index].name for index in sheet.where("heat")]
+        sheet.used |= set(sheet.where("heat"))
+        read_periods(sheet, self.parts, self.earlier.among if sheet.says("continues") else Selection())
+        self.per: Period | None = None
+        for match in sheet.find("per")[:1]:
+            self.per = cast(Period, _PERIODS[sheet.quote(match.anchor)[:3].casefold()])
+            sheet.used |= {i for i in range(match.start, match.stop) if not sheet.has(i, *EXTREMES)}
+        self.most: int | None = None
+        for match in sheet.find("most") if sheet.where(*EXTREMES) else ():
+            token = sheet.tokens[match.anchor]
+            is_end = sheet.has(match.anchor - 1, "floor", "ceiling") or sheet.has(match.anchor + 1, "floor", "ceiling")
+            if token.value.is_integer() and not (token.unit or is_end or self.most):
+                self.most = int(token.value)
+                sheet.used.add(match.anchor)
+        self.cues: dict[str, list[int]] = {}
+        self.thresholds: list[Threshold] = []
+        self.doubt: Unclear | None = None
+        # A doubt counts only if the question turns out to be about the records.
+        try:
+            read_levels(sheet, self.parts)
+            expected = [*(one.name for one in self.earlier.among.where), *self.last.inputs, *self.last.outputs]
+            self.thresholds = read_thresholds(sheet, [*(limit.name for limit in self.last.limits), *expected])
+        except Unclear as doubt:
+            self.doubt = doubt
+        for cue in CUES:
+            self.cues[cue] = [i for match in sheet.take(cue) for i in range(match.start, match.stop)]
+
+    def says(self, *cues: str) -> bool:
+        return any(self.cues[cue] for cue in cues)
+
+    def allow(self, *symbols: str) -> bool:
+        """Ticks off words that the question's reading has made something of."""
+        found = self.sheet.free(*symbols)
+        self.sheet.used |= set(found)
+        return bool(found)
+
+    def disallow(self, *cues: str) -> None:
+        """Frees the words of cues that the reading has no place for."""
+        self.sheet.used -= {index for cue in cues for index in self.cues[cue]}
+
+    @cached_property
+    def mentions(self) -> dict[int, tuple[Variable, ...]]:
+        """The names that are no part of a filter."""
+        sheet = self.sheet
+        return {i: sheet.tokens[i].variables for i in sheet.free("input", "output") if not sheet.has(i, "adjective")}
+
+    @cached_property
+    def named(self) -> list[Variable]:
+        for index, variables in self.mentions.items():
+            is_doubtful = (
+                len(variables) > 1 and self.sheet.has(index, "input") and not self.sheet.quote(index).endswith("s")
+            )
+            if is_doubtful or self.sheet.tokens[index].has("unconfirmed"):
+                names = [variable.name for variable in variables]
+                agreed = names[0] if len(names) == 1 else None
+                raise Unclear(
+                    f"Do you mean {labels(variables, 'or')}?", self.sheet.span(index), choices=names, agreed=agreed
+                )
+        self.sheet.used |= set(self.mentions)
+        return list(dict.fromkeys(variable for variables in self.mentions.values() for variable in variables))
+
+    def unread(self) -> list[int]:
+        sheet = self.sheet
+        left = [i for i in range(len(sheet.tokens)) if i not in sheet.used and not sheet.has(i, *_IDLE)]
+        return [index for index in left if not self._is_chatter(index)]
+
+    def _is_chatter(self, index: int) -> bool:
+        """A remark cannot narrow a heat that is named. Elsewhere "for the customer" may narrow the records."""
+        sheet = self.sheet
+        if self.heats:
+            sentence = sheet.clause(index, "stop")
+            is_story = sentence.stop < len(sheet.tokens) - 1 and sheet.tokens[sentence.stop].text != "?"
+            return sheet.has(index, "chatter") or (is_story and sheet.tokens[index].kind == "word")
+        return (
+            sheet.has(index, "chatter")
+            and sheet.has(sheet.clause(index).start, "chatter", "we")
+            and not sheet.has(index - 1, "'for", "'from", "'in", "by", "record")
+        )
+
+    def require_all_read(self) -> None:
+        sheet = self.sheet
+        if not (left := self.unread()):
+            return
+        if foreign := [index for index in left if sheet.has(index, "foreign")]:
+            raise Declined(f"The records have no {sheet.quote(foreign[0])!r}. {abilities(sheet.model)}")
+        first = last = left[0]
+        while (
+            last + 1 in left
+            or sheet.has(last + 1, "'shift+")
+            or (last + 2 in left and not sheet.has(last + 1, "pause", "name", "period", "heat"))
+        ):
+            last += 1
+        said = sheet.quote(first, last)
+        if sheet.has(first, "or", "not", "versus", "compare") and first == last:
+            raise Declined(f"I cannot tell what {said!r} selects here. Give filters that all hold, as in 'A and B'.")
+        first -= sheet.has(first - 1, "'for", "'on", "'in", "'from", "'with", "'at")
+        question = f"I cannot apply {said!r} to the records. Answer without it?"
+        raise Unclear(question, sheet.span(first, last), agreed="")

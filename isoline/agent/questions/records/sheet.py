@@ -1,0 +1,168 @@
+"""A question as a row of tokens, each of which is ticked off when something has been made of it."""
+
+import copy
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+
+from isoline.agent.questions.mentions import is_name, settle_mentions
+from isoline.agent.questions.patterns import Match, Symbols
+from isoline.agent.questions.records.dates import Stretch, stretches, whole_year
+from isoline.agent.questions.records.naming import named_heats, record_nouns
+from isoline.agent.questions.records.vocabulary import CLASSES, PATTERNS, QUALITIES, RECORD_NOUNS, phrases
+from isoline.estimators.model import Model
+from isoline.explainers.records.heats import heats_of
+from isoline.language.binding import plausible
+from isoline.language.lexicon import Lexicon
+from isoline.language.tokens import Token
+
+_MASK = "§"
+_DEGREES = frozenset({"quality", "up", "down", "highest", "lowest"})
+_OWN = frozenset(CLASSES) - {"chatter", "amiss"}
+_LONGEST_QUOTE = 40
+_SHORTEST_UNKNOWN_HEAT = 4
+
+
+@lru_cache(maxsize=4)
+def _language(model: Model) -> tuple[Model, Lexicon]:
+    """In the records, a derived column is a column like any other."""
+    columns = copy.copy(model)
+    columns.inputs = (*model.inputs, *(derived.variable for derived in model.card.practice.derived))
+    table, own = phrases(), sorted(record_nouns(heats_of(model)) - RECORD_NOUNS)
+    table |= {"record": [*table["record"], *own], "records": [*table["records"], *(w for w in own if w.endswith("s"))]}
+    return columns, Lexicon(columns, table, typos=True)
+
+
+class Sheet:
+    """Heats and periods are tokens too, with the symbols `heat` and `period`."""
+
+    def __init__(self, model: Model, text: str, *, expects_heat: bool = False) -> None:
+        self.model, self.heats, self.text = model, heats_of(model), text
+        self.stretches: dict[int, Stretch] = {}
+        self.used: set[int] = set()
+        self.tokens = [token for token in self._tokenised() if not token.has("filler") or token.kind == "level"]
+        self._row = list(map(_symbols, self.tokens))
+        for index in self.where("number"):
+            self.tokens[index] = self._as_label(index, expects_heat)
+            self._row[index] = _symbols(self.tokens[index])
+
+    def has(self, index: int, *symbols: str) -> bool:
+        return 0 <= index < len(self._row) and not self._row[index].isdisjoint(symbols)
+
+    def where(self, *symbols: str) -> list[int]:
+        return [index for index in range(len(self._row)) if self.has(index, *symbols)]
+
+    def free(self, *symbols: str) -> list[int]:
+        """Of the tokens that are not yet ticked off."""
+        return [index for index in self.where(*symbols) if index not in self.used]
+
+    def find(self, cue: str, *, anywhere: bool = False) -> list[Match]:
+        """Longest first, and among the free tokens unless `anywhere`."""
+        row = [s & {"pause", "stop"} if i in self.used and not anywhere else s for i, s in enumerate(self._row)]
+        present = frozenset().union(*row)
+        matches = {match for pattern in PATTERNS[cue] if pattern.could_match(present) for match in pattern.find(row)}
+        return sorted(matches, key=lambda match: (match.start - match.stop, match.start))
+
+    def says(self, sign: str) -> bool:
+        return bool(self.find(sign, anywhere=True))
+
+    def take(self, cue: str, *, leaving: Iterable[str] = ("firm", "period")) -> list[Match]:
+        """Ticks off a cue's words wherever they stand, but for the names within it."""
+        taken = []
+        for match in self.find(cue):
+            own = {index for index in range(match.start, match.stop) if not self.has(index, *leaving, "pause")}
+            if self.used.isdisjoint(own):
+                self.used |= own
+                taken.append(match)
+        return sorted(taken)
+
+    def span(self, first: int, last: int | None = None) -> tuple[int, int]:
+        return self.tokens[first].start, self.tokens[first if last is None else last].end
+
+    def quote(self, first: int, last: int | None = None) -> str:
+        words = self.text[slice(*self.span(first, last))]
+        return "".join(filter(str.isprintable, " ".join(words.split())))[:_LONGEST_QUOTE]
+
+    def clause(self, index: int, barrier: str = "pause") -> range:
+        ends = self.where(barrier)
+        start = max((end + 1 for end in ends if end < index), default=0)
+        return range(start, min((end for end in ends if end >= index), default=len(self.tokens)))
+
+    def _tokenised(self) -> list[Token]:
+        text, marked = self.text.replace(_MASK, " "), dict[int, Token]()
+
+        def mask(start: int, end: int, tag: str, name: str = "") -> str:
+            marked[start] = Token("word", self.text[start:end], start, end, frozenset({tag, "common"}), name=name)
+            return text[:start] + _MASK.ljust(end - start) + text[end:]
+
+        # "Lot 2026-03" is a lot if there is one, but "heats 1-15 March" is a period.
+        for start, end, name in list(named_heats(self.heats, text)):
+            if not name.isdigit() and self.heats.identifiers.matches(name):
+                text = mask(start, end, "heat", name)
+        for start, end, stretch in list(stretches(text)):
+            self.stretches[start], text = stretch, mask(start, end, "period")
+        for start, end, name in list(named_heats(self.heats, text)):
+            text = mask(start, end, "heat", name)
+        columns, lexicon = _language(self.model)
+        tokens = [part for token in lexicon.tokenise(text) for part in _parted(token, lexicon)]
+        tokens = [marked.get(token.start) or _as_meant(token, lexicon) for token in tokens]
+        return settle_mentions(tokens, columns)
+
+    def _as_label(self, index: int, expects_heat: bool) -> Token:
+        """A whole number with nothing to make it a value or a count is a year or a heat."""
+        token, period = self.tokens[index], self.heats.period()
+        is_valued = self.has(index - 1, "above", "below", "'at", "'than", "floor", "ceiling", "spec", "input", "'=")
+        is_counted = self.has(index + 1, "input", "records") or self.has(
+            index - 1, "highest", "lowest", "best", "worst"
+        )
+        if not token.text.isdigit() or is_valued or is_counted:
+            return token
+        could_be_value = any(plausible(token, variable, 1.0) for variable in self.heats.variables.values())
+        if period and period[0].year - 1 <= token.value <= period[1].year + 1 and not (expects_heat or could_be_value):
+            self.stretches[token.start] = whole_year(int(token.value))
+            return replace(token, kind="word", tags=frozenset({"period"}))
+        is_known = bool(self.heats.identifiers.matches(token.text))
+        is_alike = len(token.text) >= _SHORTEST_UNKNOWN_HEAT and any(
+            len(name) == len(token.text) and name.isdigit() for name in self.heats.ledger.names[-1:]
+        )
+        is_alone = len(self.where("number", "name", "spec", "highest", "lowest", "best", "worst", "'last")) == 1
+        is_placed = self.has(index - 1, "heat") or self.has(index - 2, "heat") or self.has(index - 1, "'was", "'did")
+        is_long = len(token.text) >= _SHORTEST_UNKNOWN_HEAT - 1 and not could_be_value
+        if (
+            (is_known and (is_long or is_placed and not self.has(index - 2, "name")))
+            or (is_alike and is_long)
+            or (expects_heat and is_alone)
+        ):
+            return replace(token, kind="word", tags=frozenset({"heat"}), name=token.text)
+        return token
+
+
+def _parted(token: Token, lexicon: Lexicon) -> list[Token]:
+    """The reject rate is no column that the table lacks: it is counted from the records."""
+    words = re.finditer(r"\w+", token.text) if token.kind == "foreign" else ()
+    parts = [part for word in words for part in lexicon.tokenise(word[0], token.start + word.start())]
+    return [replace(part, kind="word") for part in parts] if parts and parts[0].has("fail") else [token]
+
+
+def _as_meant(token: Token, lexicon: Lexicon) -> Token:
+    """A word of these tables stays a word although it is part of a name: "coils" is no coiling temperature."""
+    word = token.text.casefold()
+    if word in QUALITIES and (quality := lexicon.tokenise(QUALITIES[word])[0]).kind == "output":
+        return replace(token, kind="output", variables=quality.variables, tags=frozenset({"poorly"}))
+    is_part = is_name(token) and token.has("partial") and token.has("record", "records", "idle", "factor")
+    if (
+        is_part
+        or (token.has("spelled") and word == "one")
+        or (token.kind == "unit" and token.has("'day", "'%", "idle"))
+    ):
+        token = Token("word", token.text, token.start, token.end, token.tags - {"partial", "weak", "ambiguous"})
+    is_own = token.kind == "word" and any(tag in _OWN or tag.startswith("'") for tag in token.tags)
+    return replace(token, tags=token.tags | {"common"}) if is_own else token
+
+
+def _symbols(token: Token) -> Symbols:
+    if token.kind == "level" or (is_name(token) and not token.has("partial", "faint")):
+        return frozenset({token.kind, "name", "firm", *(token.tags & _DEGREES if token.has("quality") else ())})
+    is_pause = token.kind == "mark" and (token.has("stop") or token.text in ",:()—")
+    return frozenset({token.kind, *token.tags, *["name"] * is_name(token), *["pause"] * is_pause})
