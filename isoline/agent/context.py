@@ -53,7 +53,10 @@ class Context:
         if reading is None:
             stated = list(query.end or query.at) or list(query.inputs)
             earlier = {**query.at, **query.start} if query.end else self.memory.point
-            memory = Memory(query, {**query.at, **query.end}, earlier, stated[0] if len(stated) == 1 else "")
+            # After a point on a map, "what if Mn is 1.2?" and "here" are about that point, not the whole map.
+            is_point = query.kind == "map" and not query.end and set(query.inputs) <= set(query.at) and query.inputs
+            last = replace(query, kind="predict", inputs=()) if is_point else query
+            memory = Memory(last, {**query.at, **query.end}, earlier, stated[0] if len(stated) == 1 else "")
             reading = Reading("answered", query, memory=memory)
         others = [s for s in self.steps if (s.model, replace(s.query, units=query.units)) != (step.model, query)]
         steps = self.steps if query.kind == "about" else (*others[-1:], step)
