@@ -1,7 +1,7 @@
 // What a model says of itself: what it is, its measured error, and what was found in its table.
 
 import { byId, html, items } from "./dom.js";
-import { capital, result } from "./words.js";
+import { capital, counted, result } from "./words.js";
 
 export function showAbout(model) {
   byId("model-name").textContent = model.name;
@@ -15,7 +15,7 @@ export function showAbout(model) {
   const sections = lists
     .filter(([, lines]) => lines.length)
     .flatMap(([title, lines]) => [html("h3", {}, title), html("ul", { class: "notes" }, items(lines))]);
-  byId("about-body").replaceChildren(errors(model), ...sections);
+  byId("about-body").replaceChildren(errors(model), ...model.outputs.flatMap(latestError), ...sections);
 }
 
 function errors({ outputs, synthetic }) {
@@ -39,6 +39,13 @@ function errors({ outputs, synthetic }) {
       ),
     ),
   );
+}
+
+function latestError(output) {
+  const { latest_error: error, latest_heats: heats } = output.accuracy ?? {};
+  if (!heats) return [];
+  const text = `${capital(output.label)}: ${result(output, error)} on the latest ${counted(heats, "heat")}, by a fit to earlier rows alone.`;
+  return html("p", { class: "quiet" }, text);
 }
 
 function cells(output) {

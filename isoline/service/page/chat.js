@@ -69,13 +69,10 @@ function add(later) {
   if (later.length) log.parentElement.scrollTop = log.lastChild.offsetTop - log.offsetTop;
 }
 
-/** Returns false while an earlier turn is awaited, since a follow-up depends on it. */
-function take(route, body) {
+/** One turn at a time, since a follow-up depends on the turn before. */
+function take(route, body, answered) {
   showTab(byId("ask-tab"));
-  if (status.busy) {
-    status.wait("Still working on the last question. Try again when it is answered.");
-    return false;
-  }
+  if (status.busy) return status.wait("Still working on the last question. Try again when it is answered.");
   status.during("Working out the answer, and checking it…", async (signal) => {
     if (!identity) {
       identity = (await request(path("conversations"), { body: { model: model.name }, signal })).id;
@@ -86,15 +83,15 @@ function take(route, body) {
     if (turn.number === turns.length + 1) add([turn]);
     else await catchUp(signal);
     if (box.value.trim() === body.question) box.value = "";
+    answered?.();
     reveal(log.lastChild.firstChild);
   });
   reveal(status.node);
-  return true;
 }
 
 /** On a narrow screen the conversation is far below the map. */
 const reveal = (node) => node.scrollIntoView({ block: "nearest" });
 
-export const explain = (asked) => take("explain", asked);
+export const explain = (asked, answered) => take("explain", asked, answered);
 
 onSubmit(byId("ask-form"), () => box.value.trim() && take("ask", { question: box.value.trim() }));

@@ -29,7 +29,10 @@ const optionsOf = (variables) =>
 
 export function openExplorer(opened) {
   model = opened;
-  view = recall(`view ${model.name}`) ?? firstView();
+  // A name can pass to a model with other variables, which the remembered view would not fit.
+  const variables = JSON.stringify([model.inputs, model.outputs.map(({ name }) => name)]);
+  view = recall(`view ${model.name}`);
+  if (view?.variables !== variables) view = { variables, ...firstView() };
   grid = null;
   clearMap();
   PICKERS.output.replaceChildren(...optionsOf(model.outputs));
@@ -83,14 +86,13 @@ function show() {
 function choose(point) {
   const axes = [grid.x, grid.y].filter(Boolean).map(({ name }) => name);
   const [x, y] = axes.filter((name) => !isCategory(named(model.inputs, name)));
-  if (!explain({ output: grid.output.name, x, y, at: point })) return;
-  view.marked = point;
-  for (const name of axes) view.values[name] = point[name];
-  show();
+  explain({ output: grid.output.name, x, y, at: point }, () => mark(point));
+  // A map over other axes will then pass through this point.
+  for (const name of axes) if (name === view.x || name === view.y) view.values[name] = point[name];
 }
 
-export function unmark() {
-  view.marked = null;
+export function mark(point) {
+  view.marked = point;
   show();
 }
 

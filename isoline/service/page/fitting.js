@@ -108,7 +108,8 @@ onSubmit(byId("fit-form"), () => {
   const outputs = [...byId("fit-outputs").querySelectorAll(":checked")].map((box) => box.value);
   const recipe = byId("fit-recipe").value.trim();
   if (status.busy) return;
-  if (!outputs.length && !recipe) return status.fail("Choose at least one output to predict.");
+  if (!outputs.length && !recipe)
+    return status.fail(`Choose ${table.columns.length ? "at least one output to predict" : "a sheet"}.`);
   const body = { table: table.id, outputs, sheet: sheets.value || undefined, recipe: recipe || undefined };
   status.during("Starting the fit…", async (signal) => {
     // A second try after a lost connection follows the fit that is already running.
@@ -135,6 +136,10 @@ byId("fit-close").addEventListener("click", () =>
 // A browser reports no change when the same file is picked again, as it is after a correction.
 picker.addEventListener("click", () => (picker.value = ""));
 picker.addEventListener("change", () => picker.files.length && upload(picker.files[0]));
+
+byId("fit-recipe-file").addEventListener("change", ({ target }) =>
+  status.during("Reading the recipe…", async () => (byId("fit-recipe").value = (await target.files[0]?.text()) ?? "")),
+);
 
 sheets.addEventListener("change", () =>
   status.during("Reading the sheet…", async (signal) => {

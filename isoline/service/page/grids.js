@@ -4,7 +4,8 @@ import { path, request } from "./api.js";
 import { isCategory, valueAt } from "./scale.js";
 
 const CURVE_POINTS = 41;
-const MOST_POINTS = 1000;
+// Well inside the service's limits on points and on bytes, however many inputs a point has.
+const POINTS_A_REQUEST = 200;
 
 export const named = (variables, name) => variables.find((variable) => variable.name === name);
 
@@ -24,15 +25,16 @@ async function surface(model, output, [x, y], at, signal) {
 
 /** A surface needs two numeric axes, so a curve or a category is predicted at each of its points. */
 async function pointByPoint(model, output, inputs, held, signal) {
-  const count = Math.min(CURVE_POINTS, Math.floor(MOST_POINTS / (inputs.find(isCategory)?.levels.length ?? 1)));
-  const spread = (input) => Array.from({ length: count }, (_, index) => valueAt(input, index / (count - 1)));
+  const spread = (input) =>
+    Array.from({ length: CURVE_POINTS }, (_, index) => valueAt(input, index / (CURVE_POINTS - 1)));
   const [x, y] = inputs.map((input) => ({ ...input, values: isCategory(input) ? input.levels : spread(input) }));
   const rows = y ? y.values.map((value) => ({ ...held, [y.name]: value })) : [held];
-  const body = {
-    outputs: [output],
-    points: rows.flatMap((row) => x.values.map((value) => ({ ...row, [x.name]: value }))),
-  };
-  const { points } = await request(path("models", model.name, "predict"), { body, signal });
+  const wanted = rows.flatMap((row) => x.values.map((value) => ({ ...row, [x.name]: value })));
+  const points = [];
+  while (wanted.length) {
+    const body = { outputs: [output], points: wanted.splice(0, POINTS_A_REQUEST) };
+    points.push(...(await request(path("models", model.name, "predict"), { body, signal })).points);
+  }
   if (points.every((point) => point.refused)) throw new Error(points[0].refused);
 
   const layer = (read) =>

@@ -6,7 +6,7 @@ import { openChat, restartChat } from "./chat.js";
 import { openCheck } from "./check.js";
 import { byId, html, options } from "./dom.js";
 import { openDownloads } from "./downloads.js";
-import { openExplorer, unmark } from "./explorer.js";
+import { mark, openExplorer } from "./explorer.js";
 import { startFitting } from "./fitting.js";
 import { recall, remember } from "./memory.js";
 import { Status } from "./status.js";
@@ -41,7 +41,7 @@ picker.addEventListener("change", () => status.during(`Opening ${picker.value}â€
 
 byId("restart").addEventListener("click", () => {
   restartChat();
-  unmark();
+  mark(null);
 });
 
 for (const link of document.querySelectorAll(".skip")) link.addEventListener("click", () => byId("ask-tab").click());
