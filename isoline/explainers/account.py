@@ -47,10 +47,11 @@ def account(
     """`free` are the columns that a search chose. A limit binds a window if it is reached at one of its `corners`."""
     model, query = plant.model, plant.query
     tallies = []
-    for name in [COST] * bool(plant.costs) + [derived.variable.name for derived in model.card.practice.derived]:
+    derived = [derived.variable.name for derived in model.card.practice.derived]
+    for name in dict.fromkeys([COST] * bool(plant.costs) + derived + list(query.aims)):
         value = float(plant.value(named(name), row[None])[0])
         before = math.nan if start is None else float(plant.value(named(name), start[None])[0])
-        is_news = not math.isclose(value, before) or name in (COST, *query.computed)
+        is_news = not math.isclose(value, before) or name in (COST, *query.computed, *query.aims)
         if math.isfinite(value) and is_news:
             tallies.append(Tally(name, value, before if math.isfinite(before) else None))
     standings = []

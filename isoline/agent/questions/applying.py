@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from isoline.agent.questions.amounts import tidy
-from isoline.agent.questions.reading import Unclear
+from isoline.agent.questions.replacing import one_at_a_time
 from isoline.agent.questions.turn import SEARCHES, Turn, without
 from isoline.data.formula import Formula, Rule
 from isoline.explainers.plant import Plant, named
@@ -16,34 +16,40 @@ _AT_A_POINT = ("predict", "change")
 def levered_kind(turn: Turn, kind: Kind | None) -> Kind | None:
     """The kind that the levers call for, given the one that the rest of the turn suggests."""
     levers, slots, last = turn.slots.levers, turn.slots, turn.last
-    is_bare = not (slots.outputs or slots.valued or slots.free or slots.wishes) and not (kind and turn.clearly(kind))
+    is_cued = bool(kind and turn.clearly(kind))
+    if levers.swap and (slots.wishes or slots.pairs or slots.bounds):
+        raise one_at_a_time(turn.wording)
     if levers.swap:
-        if slots.wishes or slots.pairs or slots.bounds:
-            raise Unclear(
-                "I make one replacement at a time, from one case. Which shall it be?", (0, len(turn.wording.text))
-            )
         return "change"
-    if turn.aims or (last.aims and last.kind == "optimise" and turn.leans_back and slots.chance):
+    if turn.aims or (last.aims and turn.leans_back and slots.chance):
         return "optimise"
-    is_tested = turn.wording.says("flags.yes_or_no") and not turn.wording.says("flags.feasible") and not slots.free
-    if turn.wants_specs and is_tested and kind == "window" and slots.at and not turn.wording.where("exists", "'any"):
+    if _tests_a_point(turn, kind):
         return "predict"
     if not levers:
         return kind
-    if is_bare and turn.memory.query and (last.kind in SEARCHES or not (levers.rules or levers.steady or levers.given)):
-        is_repeatable = last.kind == "change" or (last.kind in SEARCHES and not levers.asked)
-        return last.kind if is_repeatable else "predict"
+    is_bare = not (slots.outputs or slots.valued or slots.free or slots.wishes or is_cued)
+    if is_bare and last.kind in SEARCHES:
+        return "predict" if levers.asked else last.kind
+    if is_bare and turn.memory.query and not (levers.rules or levers.steady or levers.given):
+        return "change" if last.kind == "change" else "predict"
     if levers.rules and slots.aimed and kind in (None, "predict", "inverse") and not _is_stated(turn):
         return kind if kind == "inverse" and slots.free else "window"
     if levers.rules and slots.wishes and kind != "change":
         return "optimise"
-    if levers.asked and kind not in (*SEARCHES, "inverse", "effect", "rank", "map"):
-        return "change" if slots.pairs or kind == "change" else "predict"
-    if levers.asked and not (
-        slots.free or slots.aimed or slots.wishes or slots.bounds or turn.clearly(kind or "predict")
-    ):
+    if levers.asked and (kind == "change" or (slots.pairs and kind in (None, "predict", "why", "effect"))):
+        return "change"
+    is_open = slots.free or slots.aimed or slots.wishes or slots.bounds or is_cued
+    if levers.asked and not (is_open and kind in (*SEARCHES, "inverse", "effect", "rank", "map")):
         return "predict"
     return kind or ("predict" if levers.costs or levers.rules else None)
+
+
+def _tests_a_point(turn: Turn, kind: Kind | None) -> bool:
+    """As in "is 0.9 Si in spec?" and "the chance of passing at 0.9 Si", but not "is any setting in spec?"."""
+    wording = turn.wording
+    is_search = turn.slots.free or wording.says("flags.feasible") or wording.where("exists", "'any")
+    is_tested = kind == "reliability" or (kind == "window" and wording.says("flags.yes_or_no") and not is_search)
+    return turn.wants_specs and is_tested and bool(turn.slots.at or (kind == "reliability" and turn.point()))
 
 
 def _is_stated(turn: Turn) -> bool:
@@ -99,6 +105,10 @@ def with_levers(turn: Turn, query: Query) -> Query:
     goes_on = turn.repeats(kind) or (kind in SEARCHES and last.kind in SEARCHES and turn.leans_back)
     kept = [rule for rule in last.rules if goes_on and rule.of not in (*levers.dropped, *(new.of for new in rules))]
     asked = tuple(levers.asked) or (last.computed if goes_on and not (turn.slots.outputs or turn.wants_specs) else ())
+    if any(variable.name in turn.aims for variable in turn.model.inputs):
+        # A value of what is to be replaced says where it starts from.
+        pair = levers.steady[-1].names
+        query = replace(query, inputs=pair, at=without(query.at, pair))
     is_price_list = levers.costs and kind == "predict" and not query.at
     return replace(query, rules=(*kept, *rules), computed=(COST,) if is_price_list else asked)
 

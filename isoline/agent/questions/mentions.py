@@ -225,6 +225,8 @@ def _weighed(tokens: Sequence[Token], index: int) -> Token:
         return replace(token, tags=token.tags | {"faint"})
     is_verb = token.has("move", "influence", "plot", "link", "'hold+", "'fine") and not token.text.endswith("ing")
     is_plain = is_verb or (not is_exact and token.has("record", "material", "move", "plot", "'hold+"))
+    # "Where should we test next?" asks nothing of the test temperature.
+    is_plain = is_plain or token.text.casefold() == "test"
     return replace(token, tags=token.tags | {"faint"}) if is_plain or token.has("weak") else token
 
 

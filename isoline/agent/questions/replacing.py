@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from isoline.agent.questions.amounts import tidy
+from isoline.agent.questions.mentions import is_firm
 from isoline.agent.questions.patterns import Match
 from isoline.agent.questions.reading import Unclear
 from isoline.agent.questions.scope import labels
@@ -10,6 +11,7 @@ from isoline.agent.questions.slots import Levers
 from isoline.agent.questions.sums import one_input
 from isoline.agent.questions.vocabulary import PORTIONS
 from isoline.agent.questions.wording import Wording
+from isoline.data.formula import Formula
 from isoline.data.units import convertible
 from isoline.data.variables import Variable
 from isoline.explainers.query import Query, Swap
@@ -17,33 +19,59 @@ from isoline.language.binding import own_value, working_unit
 
 # After one of these, an input that is replaced by another with no amount is an axis or a subject.
 _OF_INPUTS = ("map", "effect", "rank", "inverse", "window", "optimise")
+_AGAIN = "levers.swap.again"
 
 
-def read_swap(wording: Wording, levers: Levers, last: Query | None) -> None:
+def read_swap(wording: Wording, levers: Levers, last: Query) -> None:
     levers.is_further = wording.says("levers.swap.further")
-    matches = [
-        m
-        for m in wording.find("levers.swap.forms")
-        if len({wording.tokens[i].variables for i in _names(wording, m)}) == 2
-    ]
-    if matches:
-        match = max(matches, key=lambda m: m.stop - m.start)
+    if match := _longest(wording, "levers.swap.most"):
+        _read_most(wording, levers, match)
+    elif match := _longest(wording, "levers.swap.forms"):
         levers.swap = _stated(wording, match, last)
-        if levers.swap and any(other.start >= match.stop or other.stop <= match.start for other in matches):
-            raise Unclear("I make one replacement at a time. Which shall it be?", (0, len(wording.text)))
         wording.take_out(range(match.start, match.stop) if levers.swap else ())
-    elif last and last.swap and last.kind == "change" and (again := _again(wording, last.swap)):
-        levers.swap = again
-    elif (verbs := wording.anchors("levers.swap.verbs")) and not (last and last.kind in _OF_INPUTS):
-        names = [
-            i
-            for i in wording.outwards(verbs[0], 1)
-            if wording.has(i, "input") and not wording.has(i, "faint") and not wording.tokens[i].variable.levels
-        ]
-        bare = [i for i in names if not any(wording.near(i, step, "number", reach=2) for step in (-1, 1))]
-        if bare and len({wording.tokens[i].variable for i in names}) > 1:
-            question = "What replaces what, and how much? Say it as 'replace 10% of A with B'."
-            raise Unclear(question, (wording.tokens[verbs[0]].start, wording.tokens[names[-1]].end))
+        if levers.swap and wording.says("levers.swap.second"):
+            raise one_at_a_time(wording)
+    elif last.swap and last.kind == "change":
+        levers.swap = _again(wording, last.swap)
+    if not levers.swap and last.kind not in _OF_INPUTS:
+        _refuse_unread(wording)
+
+
+def one_at_a_time(wording: Wording) -> Unclear:
+    return Unclear("I make one replacement at a time, from one case. Which shall it be?", (0, len(wording.text)))
+
+
+def _longest(wording: Wording, cue: str) -> Match | None:
+    """Of the matches that name two different amounts. One category for another is an ordinary change."""
+
+    def is_of_two(match: Match) -> bool:
+        first, second = (wording.tokens[index] for index in _names(wording, match))
+        return first.variables != second.variables and not (first.variable.levels or second.variable.levels)
+
+    return max(filter(is_of_two, wording.find(cue)), key=lambda match: match.stop - match.start, default=None)
+
+
+def _refuse_unread(wording: Wording) -> None:
+    question = "What replaces what, and how much? Say it as 'replace 10% of A with B'."
+    for match in wording.find("levers.swap.unread"):
+        raise Unclear(question, (0, wording.tokens[match.anchor].end))
+    for verb in wording.anchors("levers.swap.verbs"):
+        after = [index for index in wording.outwards(verb, 1) if wording.has(index, "input")]
+        names = [i for i in after if is_firm(wording.tokens[i]) and not wording.tokens[i].variable.levels]
+        has_bare = any(not any(wording.near(index, step, "number", reach=2) for step in (-1, 1)) for index in names)
+        if has_bare and len({wording.tokens[index].variable for index in names}) > 1:
+            raise Unclear(question, wording.span(verb, names[-1]))
+
+
+def _read_most(wording: Wording, levers: Levers, match: Match) -> None:
+    """How much can be replaced is the least that can be left, with the two inputs free and their sum as it is."""
+    names = _names(wording, match)
+    out, into = (_variable(wording, index) for index in sorted(names, key=lambda index: index != match.anchor))
+    if working_unit(out) != working_unit(into):
+        raise Unclear(f"The units of {labels([out, into])} differ. How much of each?", (0, len(wording.text)))
+    levers.aims[out.name] = "min"
+    levers.steady.append(Formula(f"`{out.name}` + `{into.name}`"))
+    wording.take_out(index for index in range(match.start, match.stop) if index not in names)
 
 
 def _names(wording: Wording, match: Match) -> list[int]:
@@ -56,41 +84,36 @@ def _variable(wording: Wording, index: int) -> Variable:
     return one_input(wording, index)
 
 
-def _stated(wording: Wording, match: Match, last: Query | None) -> Swap | None:
-    names = _names(wording, match)
-    leaving, coming = match.anchor, next(index for index in names if index != match.anchor)
-    portions = [index for index in range(match.start, match.stop) if wording.has(index, "portion")]
-    if any(wording.tokens[i].variable.levels for i in names) or (
-        not portions and last and last.kind in _OF_INPUTS and wording.tokens[leaving].variable.name in last.inputs
-    ):
+def _stated(wording: Wording, match: Match, last: Query) -> Swap | None:
+    has, names = wording.has, _names(wording, match)
+    leaving, coming = sorted(names, key=lambda index: index != match.anchor)
+    portions = [index for index in range(match.start, match.stop) if has(index, "portion")]
+    if not portions and last.kind in _OF_INPUTS and wording.tokens[leaving].variable.name in last.inputs:
         return None
     out, into = _variable(wording, leaving), _variable(wording, coming)
-    if (
-        wording.has(match.stop, "and", "or", "'plus", "'+", "per")
-        and wording.has(match.stop + 1, "input")
-        and not wording.near(match.stop + 1, 1, "number", reach=3)
-    ):
+    has_third = has(match.stop, "and", "or", "'plus", "'+", "per") and has(match.stop + 1, "input")
+    if has_third and not wording.near(match.stop + 1, 1, "number", reach=3):
         question = f"I replace {out.label} with one input at a time. Which one?"
-        raise Unclear(question, (wording.tokens[match.stop - 1].start, wording.tokens[match.stop + 1].end))
+        raise Unclear(question, wording.span(match.stop - 1, match.stop + 1))
     if not portions:
-        start = wording.tokens[leaving].start
-        raise Unclear(f"How much {out.label} shall {into.label} replace?", (start, start))
+        raise Unclear(f"How much {out.label} shall {into.label} replace?", _before(wording, leaving))
     # An amount goes with the name just before it, if nothing parts them, and else with the next.
-    owners = {i: i - 1 if i - 1 in names else next((n for n in names if n > i), names[-1]) for i in portions}
-    taken, added = (next((i for i in portions if owners[i] == name), None) for name in (leaving, coming))
-    first = portions[0] if taken is None else taken
-    swap = _sized(wording, first, Swap(out.name, into.name, 0), out)
-    if taken is not None and added is not None:
-        other = _sized(wording, added, swap, into)
-        if other.is_share and (other.amount, True) != (swap.amount, swap.is_share):
-            raise Unclear(f"How much {into.label} goes in, in {into.unit or 'its own unit'}?", wording.span(added))
-        swap = swap if other.is_share else replace(swap, added=other.amount)
-    is_alike = working_unit(out) == working_unit(into)
-    if swap.added is None and not is_alike:
-        start = wording.tokens[coming].start
-        question = f"{labels([out, into])} have different units. How much {into.label} goes in?"
-        raise Unclear(question[0].upper() + question[1:], (start, start))
-    return replace(swap, added=None) if is_alike and swap.added == swap.amount and not swap.is_share else swap
+    owned = {i - 1 if i - 1 in names else next((name for name in names if name > i), names[-1]): i for i in portions}
+    swap = _sized(wording, owned.get(leaving, portions[0]), Swap(out.name, into.name, 0), out)
+    if len(owned) == 2:
+        other = _sized(wording, owned[coming], swap, into)
+        if other.is_share and other != swap:
+            raise Unclear(f"How much {into.label} goes in, in {into.unit or 'units'}?", wording.span(owned[coming]))
+        is_same = other == swap and working_unit(out) == working_unit(into)
+        return swap if is_same else replace(swap, added=other.amount)
+    if working_unit(out) != working_unit(into):
+        question = f"The units of {labels([out, into])} differ. How much {into.label} goes in?"
+        raise Unclear(question, _before(wording, coming))
+    return swap
+
+
+def _before(wording: Wording, index: int) -> tuple[int, int]:
+    return wording.tokens[index].start, wording.tokens[index].start
 
 
 def _sized(wording: Wording, index: int, swap: Swap, variable: Variable) -> Swap:
@@ -100,50 +123,36 @@ def _sized(wording: Wording, index: int, swap: Swap, variable: Variable) -> Swap
         return replace(swap, amount=shares[0], is_share=True)
     own = own_value(token, variable, difference=True)
     is_of = wording.has(index + 1, "'of") and wording.has(index + 2, "definite") and token.value > variable.span / 2
-    if token.unit == "%" and (
-        own is None or not convertible("%", working_unit(variable)) or is_of or own > variable.high
-    ):
-        own, swap = token.value / 100, replace(swap, is_share=True)
-    else:
-        swap = replace(swap, is_share=False)
-    if own is None or own <= 0 or (swap.is_share and own > 1):
-        raise Unclear(
-            f"How much {variable.label}, in {variable.unit or 'its own unit'} or as a share of it?", wording.span(index)
-        )
-    return replace(swap, amount=tidy(own))
+    is_points = own is not None and convertible("%", working_unit(variable)) and own <= variable.high and not is_of
+    is_share = token.unit == "%" and not is_points
+    amount = token.value / 100 if is_share else own
+    if amount is None or amount <= 0 or (is_share and amount > 1):
+        raise Unclear(f"How much {variable.label}, in {variable.unit or 'units'} or as a share?", wording.span(index))
+    return replace(swap, amount=tidy(amount), is_share=is_share)
 
 
 def _again(wording: Wording, last: Swap) -> Swap | None:
-    """The last replacement, with another amount or another input to come in."""
+    """The last replacement, with another amount or another input to come in. Unequal amounts keep their ratio."""
     said = [index for index in range(len(wording.tokens)) if not wording.has(index, "pause")]
-    if not any(m.start <= said[0] and m.stop > said[-1] for m in wording.find("levers.swap.again") if said):
+    names, portions, out = wording.where("input"), wording.where("portion"), wording.model.input(last.out)
+    if not (names or portions) or not any(m.start <= said[0] and m.stop > said[-1] for m in wording.find(_AGAIN)):
         return None
-    swap, out = last, wording.model.input(last.out)
-    for index in wording.where("input"):
-        into = _variable(wording, index)
-        # "With 350 cement" says where to start, and "and 90 age" is no replacement.
-        if (into == out and wording.where("'with")) or working_unit(into) != working_unit(out):
-            return None
-        if into.name not in (last.out, last.into) and wording.where("portion") and not wording.where("'instead", "'of"):
+    swap = last
+    for into in (_variable(wording, index) for index in names):
+        # "With 350 cement" and "and 180 water" say where to start.
+        is_start = wording.where("'with") if into == out else portions and not wording.where("'instead", "'of")
+        if (is_start and into.name != last.into) or working_unit(into) != working_unit(out):
             return None
         swap = swap if into == out else replace(swap, into=into.name)
-    for index in wording.where("portion"):
-        token = wording.tokens[index]
+    for index, token in ((index, wording.tokens[index]) for index in portions):
         if token.unit not in ("", "%") and own_value(token, out) is None:
             return None
-        is_share_too = last.is_share and token.kind == "number" and not token.unit
-        if is_share_too:
-            raise Unclear(f"Is {token.text} in % or in {out.unit or 'its own unit'}?", (token.end, token.end))
+        if last.is_share and token.kind == "number" and not token.unit:
+            raise Unclear(f"Is {token.text} in % or in {out.unit or 'units'}?", (token.end, token.end))
         swap = _sized(wording, index, swap, out)
-        if last.added is not None:
-            if swap.is_share or last.is_share:
-                raise Unclear(
-                    f"How much {wording.model.input(swap.into).label} goes in?",
-                    (0, len(wording.text)),
-                    f"replace {token.text} of {out.name} with",
-                )
-            swap = replace(swap, added=tidy(last.added * swap.amount / last.amount))
-    if not (spent := wording.where("input", "portion")):
-        return None
-    wording.take_out(said if spent else ())
+    if last.added is not None:
+        if swap.is_share != last.is_share:
+            raise one_at_a_time(wording)
+        swap = replace(swap, added=tidy(last.added * swap.amount / last.amount))
+    wording.take_out(said)
     return swap

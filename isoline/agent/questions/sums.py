@@ -20,6 +20,7 @@ from isoline.language.phrases import Key, cut, expand, key_of
 from isoline.language.tokens import Token
 
 _TOTAL, _TIMES = ("'total", "'sum", "'combined"), ("'times", "'x", "'×")
+_WITHIN_A_RANGE = ("and", "to", "dash", "above", "below", "not", "up", "down", "than", "plus_minus")
 # A limit follows its formula within this many tokens.
 _REACH = 8
 
@@ -124,10 +125,7 @@ def own_numbers(wording: Wording, index: int, variable: Variable) -> list[int]:
             if not is_fit or (has_name and not wording.near(place + 1, 1, "number", reach=3)) or len(found) == 2:
                 break
             found.append(place)
-        elif (wording.has(place, "',", "and", "'with", "'for") and not found) or (
-            found
-            and not wording.has(place, "and", "to", "dash", "above", "below", "not", "up", "down", "than", "plus_minus")
-        ):
+        elif not wording.has(place, *_WITHIN_A_RANGE) if found else wording.has(place, "',", "and", "'with", "'for"):
             break
     return found
 
@@ -187,7 +185,8 @@ def _listed(wording: Wording, first: int, *, is_total: bool) -> _Run | None:
     # "Cement and slag under 400" can only be their sum, if 400 is beyond the reach of slag.
     numbers = own_numbers(wording, last, parts[-1])
     is_beyond = bool(numbers) and wording.tokens[numbers[0]].value > parts[-1].high and has(last - 1, "and")
-    if len({v.unit for v in parts}) > 1 or not (is_total or is_summed or (is_beyond and not has(first - 1, "number"))):
+    is_beyond = is_beyond and not wording.where("'each", "'both") and not has(first - 1, "number")
+    if len({v.unit for v in parts}) > 1 or not (is_total or is_summed or is_beyond):
         return None
     text = " + ".join(f"`{variable.name}`" for variable in parts)
     return _Run(text, last + 1 + is_summed, is_weak=not (is_total or is_summed), is_compound=True)
@@ -199,9 +198,8 @@ def _sum(wording: Wording, index: int) -> _Run | None:
     while run and wording.has(run.stop, "'+", "'plus", "'minus", "dash") and (term := _term(wording, run.stop + 1)):
         is_weak = run.is_weak or term.is_weak or wording.has(run.stop, "dash")
         is_added = wording.has(run.stop, "'+", "'plus")
-        run = _Run(
-            f"{run.text} + {term.text}" if is_added else f"{run.text} - {term.bracketed}", term.stop, is_weak, True
-        )
+        text = f"{run.text} + {term.text}" if is_added else f"{run.text} - {term.bracketed}"
+        run = _Run(text, term.stop, is_weak, is_compound=True)
     return run
 
 
@@ -219,6 +217,8 @@ def _term(wording: Wording, index: int) -> _Run | None:
     if run and wording.has(run.stop, "'/", *_TIMES) and is_plain(run.stop + 1):
         sign = "/" if wording.has(run.stop, "'/") else "*"
         return _Run(f"{run.bracketed} {sign} {wording.tokens[run.stop + 1].value:g}", run.stop + 2)
+    if run and wording.has(run.stop, *_TIMES) and (other := _factor(wording, run.stop + 1)):
+        return _Run(f"{run.bracketed} * {other.bracketed}", other.stop, is_compound=True)
     return run
 
 

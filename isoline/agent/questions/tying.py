@@ -14,7 +14,7 @@ from isoline.data.variables import Variable, listing
 from isoline.explainers.phrasing import Phrasing
 from isoline.explainers.plant import Plant, named
 from isoline.explainers.query import Query
-from isoline.language.binding import own_value
+from isoline.language.binding import own_value, working_unit
 from isoline.language.tokens import Token
 
 # Two numbers within this factor are of one size.
@@ -24,9 +24,13 @@ _Relation = tuple[int, int, float, range]
 _COMPARING = ("above", "below", "not", "up", "down", "than", "link", "aux", "'keep+", "'equal+", "to")
 
 
-def read_rules(wording: Wording, levers: Levers, last: Query | None) -> None:
+def read_rules(wording: Wording, levers: Levers, last: Query) -> None:
     _read_relations(wording, levers)
-    if last and not levers:
+    _read_shared(wording, levers)
+    for match in wording.find("levers.unread"):
+        said, span = wording.quote(match.start, match.stop - 1), wording.span(match.start, match.stop - 1)
+        raise Unclear(f"I cannot read {said!r} as a limit. How does it read as 'A - B at least 0.5'?", span)
+    if not levers:
         _read_amendment(wording, levers, last)
     spent: list[int] = []
     for index in wording.where("computed"):
@@ -42,6 +46,7 @@ def read_rules(wording: Wording, levers: Levers, last: Query | None) -> None:
         ]
         clause = [index, *numbers, *cued]
         if numbers:
+            _require_one_unit(wording, index)
             rule, cues = limited(wording, formula, token.variable, numbers)
             clause += cues
         doubt = _not_alone(wording, token, min(clause), max(clause))
@@ -62,6 +67,33 @@ def read_rules(wording: Wording, levers: Levers, last: Query | None) -> None:
             raise doubt
         spent += range(min(clause), max(clause) + 1)
     wording.take_out(spent)
+
+
+def _read_shared(wording: Wording, levers: Levers) -> None:
+    """In "with Mn and Cr under 1.5", the limit could be on each or on their sum."""
+    spent: list[int] = []
+    for match in wording.find("levers.shared"):
+        clause = range(match.start, match.stop + wording.has(match.stop, "'each"))
+        names = [wording.tokens[index] for index in clause if wording.has(index, "input")]
+        doubt = Unclear(
+            f"Is that limit on each of {labels(t.variable for t in names)}, or on the sum?", (names[-1].end,) * 2
+        )
+        if not any(wording.has(index, "'each", "'both") for index in clause):
+            raise doubt
+        for token in names:
+            rule, _ = limited(wording, formula_of(token), token.variable, [match.anchor])
+            levers.rules |= {rule: doubt} if rule else {}
+        spent += clause
+    wording.take_out(spent)
+
+
+def _require_one_unit(wording: Wording, index: int) -> None:
+    """A plain sum of wt% and ppm means nothing."""
+    formula, variables = formula_of(wording.tokens[index]), Phrasing(wording.model, {}).variables
+    is_plain = set(formula.spoken(lambda _: "")) <= set("+- ")
+    if is_plain and len({working_unit(variables[name]) for name in formula.names}) > 1:
+        question = f"The parts of {wording.quote(index)!r} have different units. What is it with a factor on each?"
+        raise Unclear(question, wording.span(index))
 
 
 def _read_amendment(wording: Wording, levers: Levers, last: Query) -> None:
@@ -161,7 +193,7 @@ def _comparisons(wording: Wording) -> Iterator[_Relation]:
         while wording.has(place, *_COMPARING):
             place += 1
         words, (factor, second) = range(first + 1, place), _multiple(wording, place)
-        is_compared = any(wording.has(index, "above", "below", "than", "'equal+") for index in words)
+        is_compared = any(wording.has(index, "above", "below", "than", "'equal+", "'=") for index in words)
         is_demanded = wording.has(first - 1, "'keep+", "'with") or any(wording.has(i, "want", "'=") for i in words)
         reach = 1 if wording.has(second + 1, "'at") else 2
         has_value = wording.has(first - 1, "number") or wording.near(second, 1, "number", reach=reach)
