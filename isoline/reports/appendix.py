@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from isoline.estimators.catalogue import BUILT_IN
 from isoline.estimators.model import Model
-from isoline.reports.document import Listing, Table
+from isoline.reports.document import Listing, Table, as_spoken
 from isoline.reports.draft import Draft
 
 _LIBRARIES = ("isoline", "numpy", "scipy", "scikit-learn", "matplotlib")
@@ -23,10 +23,11 @@ def appendix(draft: Draft, model: Model, settings: Sequence[tuple[str, str]]) ->
     if card.notes:
         draft.heading("How the table was read", 2)
         for note in card.notes:
-            draft.say([note], "point")
+            draft.say([as_spoken(model, note)], "point")
     if card.recipe:
         draft.heading("The recipe that fits the model again", 2)
-        draft.blocks.append(Listing(card.recipe.strip()))
+        lines = [line for line in card.recipe.split("\n") if line and not line.startswith("#")]
+        draft.blocks.append(Listing("\n".join(lines)))
 
 
 def _hashes(model: Model) -> list[tuple[str, str]]:

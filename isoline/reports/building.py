@@ -16,6 +16,7 @@ from isoline.reports.appendix import appendix
 from isoline.reports.document import Document, capitalised
 from isoline.reports.draft import Draft
 from isoline.reports.findings import findings, warn_if_synthetic
+from isoline.reports.history import History
 from isoline.reports.specs import window_query
 from isoline.reports.study import Study
 
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
 MAX_QUESTIONS = 50
-_BODY = sections.ranking, sections.data, sections.effects, sections.phases, sections.maps, sections.window
 
 
 def build(
@@ -49,8 +49,12 @@ def build(
         raise BadValueError(f"{FAMILY} is eight models, and a report is on one. Name one, such as weld-ni-measured.")
     window = window_query(model, specs, at or {})
     study, draft = Study(model, outputs, window, chat.llm, audience), Draft(model.card.synthetic)
-    findings(draft, study)
-    for section in _BODY:
+    history = History(study)
+    findings(draft, study, history)
+    sections.ranking(draft, study)
+    sections.data(draft, study)
+    history.section(draft)
+    for section in (sections.effects, sections.phases, sections.maps, sections.window):
         section(draft, study)
     if questions:
         draft.heading("Further questions")

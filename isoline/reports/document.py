@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from isoline.agent.narrator.writer import Sentence
+from isoline.estimators.model import Model
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,13 @@ class Document:
 def printable(text: str) -> str:
     """On one line, and without the characters that XML forbids or that would reorder what is shown."""
     return "".join(character if character.isprintable() else " " for character in text)
+
+
+def as_spoken(model: Model, text: str) -> str:
+    """A note on the table, with its columns named as in the rest of the report."""
+    for variable in sorted((*model.inputs, *model.outputs), key=lambda one: -len(one.name)):
+        text = text.replace(variable.name, variable.label) if "_" in variable.name else text
+    return capitalised(text)
 
 
 def capitalised(text: str) -> str:

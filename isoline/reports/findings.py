@@ -9,6 +9,7 @@ from isoline.estimators.catalogue import BUILT_IN
 from isoline.estimators.records import Card
 from isoline.reports.document import capitalised
 from isoline.reports.draft import Draft
+from isoline.reports.history import History
 from isoline.reports.study import Passage, Study, is_measured
 
 # By the number of outputs: the inputs whose effect on each is given.
@@ -21,15 +22,18 @@ def warn_if_synthetic(draft: Draft, card: Card) -> None:
         draft.say([text], "warning", "Synthetic data")
 
 
-def findings(draft: Draft, study: Study) -> None:
+def findings(draft: Draft, study: Study, history: History) -> None:
     warn_if_synthetic(draft, study.model.card)
     _warnings(draft, study)
     draft.heading("Findings")
+    history.findings(draft)
     for output in study.ranks:
         draft.say(_influences(study, output), "point", capitalised(study.words.label(output)))
     if study.window:
-        draft.say(window_in_brief(study.window), "point", "Specification")
+        draft.say(window_in_brief(study.window), "point", "To meet the specification")
     draft.say(study.accuracy.having("lead"), "point", "Accuracy")
+    if study.model.card.checks:
+        draft.say(["The table has entries that deserve a second look: see the data check."], "point", "Data")
     draft.say(_held(study), "note")
 
 

@@ -1,11 +1,13 @@
 """The body of a report on a model, section by section."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 
 from isoline.agent.narrator.choices import MAX_MOVED
 from isoline.agent.narrator.writer import Sentence, Writer
 from isoline.data.numbers import trimmed
-from isoline.data.variables import Variable, listing
+from isoline.data.variables import Point, Variable, listing
 from isoline.estimators.model import Model
 from isoline.explainers.analyses.window import WindowFacts
 from isoline.explainers.plots.charts import MAX_BARS
@@ -13,12 +15,13 @@ from isoline.explainers.query import Limit
 from isoline.explainers.records.heats import heats_of
 from isoline.explainers.records.phrasing import period_words
 from isoline.reports import figures
-from isoline.reports.document import capitalised
+from isoline.reports.document import as_spoken, capitalised
 from isoline.reports.draft import Draft
 from isoline.reports.findings import window_in_brief
 from isoline.reports.study import Passage, Study
 
 _MOST_LEVELS_LISTED = 6
+_SETTING = ("Input", "Unit", "Setting")
 # Of the sentences that only add detail to an effect.
 _MOST_DETAILS = {"student": 2, "engineer": 1, "researcher": 9}
 
@@ -49,6 +52,10 @@ def data(draft: Draft, study: Study) -> None:
         _errors(draft, study)
         caption = "Predictions for records that were held out of the fit, against what was measured."
         draft.figure(figures.parity(model, study.measured, caption))
+    if card.checks:
+        draft.heading("Data check", 2)
+    for check in card.checks:
+        draft.say([as_spoken(model, check)], "point")
 
 
 def _extent(model: Model) -> str:
@@ -64,7 +71,11 @@ def _bare(study: Study, name: str, value: float | str) -> str:
 def _range(study: Study, variable: Variable) -> str:
     if levels := variable.levels:
         return ", ".join(levels) if len(levels) <= _MOST_LEVELS_LISTED else f"{len(levels)} kinds"
-    return " to ".join(_bare(study, variable.name, end) for end in (variable.low, variable.high))
+    return _stretch(study, variable.name, variable.low, variable.high)
+
+
+def _stretch(study: Study, name: str, low: float, high: float) -> str:
+    return f"{_bare(study, name, low)} to {_bare(study, name, high)}"
 
 
 def _errors(draft: Draft, study: Study) -> None:
@@ -95,8 +106,7 @@ def ranking(draft: Draft, study: Study) -> None:
     caption = "The largest change that each input makes, over the part of its range that records back"
     caption += ", with standard errors" * study.model.card.from_table
     caption += f". The first {MAX_BARS} of {inputs} inputs are shown." if inputs > MAX_BARS else "."
-    height = 0.9 + 0.25 * min(inputs, MAX_BARS)
-    draft.figure(figures.side_by_side([rank.facts for rank in ranks], caption, height))
+    draft.figure(figures.side_by_side([rank.facts for rank in ranks], caption, 1.3))
 
 
 def effects(draft: Draft, study: Study) -> None:
@@ -104,13 +114,15 @@ def effects(draft: Draft, study: Study) -> None:
     if shown:
         draft.heading("The effect of each leading input")
     for output, passages in shown.items():
-        label, names = study.words.label(output), [study.words.label(one.facts.query.inputs[0]) for one in passages]
+        label, inputs = study.words.label(output), [study.model.input(one.facts.query.inputs[0]) for one in passages]
         if len(study.outputs) > 1:
             draft.heading(capitalised(label), 2)
-        for name, passage in zip(names, passages, strict=True):
-            draft.say(study.reworded(passage.facts, _trimmed(study, passage)), "point", capitalised(name))
-        caption = f"{capitalised(label)} against {listing(names)}."
-        draft.figure(figures.side_by_side([one.facts for one in passages], caption, 2.5))
+        for variable, passage in zip(inputs, passages, strict=True):
+            draft.say(study.reworded(passage.facts, _trimmed(study, passage)), "point", capitalised(variable.label))
+        # The names of categories need the width of a figure of their own.
+        for group in filter(None, ([v for v in inputs if not v.levels], *([v] for v in inputs if v.levels))):
+            caption = f"{capitalised(label)} against {listing([variable.label for variable in group])}."
+            draft.figure(figures.side_by_side([passages[inputs.index(v)].facts for v in group], caption, 2.5))
 
 
 def phases(draft: Draft, study: Study) -> None:
@@ -130,12 +142,13 @@ def maps(draft: Draft, study: Study) -> None:
     if not study.maps:
         return
     draft.heading("The strongest inputs together")
-    titles = []
+    titles, sentences = [], list[Sentence]()
     for passage in study.maps:
         query, label = passage.facts.query, study.words.label
         pair = listing([label(name) for name in query.inputs])
         titles.append(f"{label(query.outputs[0])} over {pair}")
-        draft.say(study.reworded(passage.facts, passage.having("caution", "lead")), "point")
+        sentences += study.reworded(passage.facts, passage.having("caution", "lead"))
+    draft.say(sentences)
     caption = f"{capitalised('; '.join(titles))}. The darker the shading, the more records lie nearby."
     draft.figure(figures.of_results([passage.facts for passage in study.maps], caption, study.typical))
 
@@ -147,16 +160,13 @@ def window(draft: Draft, study: Study) -> None:
     facts, words, told = passage.facts, study.words, window_in_brief(passage)
     assert isinstance(facts, WindowFacts)
     ranges = {limit.name: limit for limit in facts.box.ranges} if facts.box else {}
-    rows = [
-        (capitalised(words.label(name)), words.unit(name), _bare(study, name, value), _window(study, ranges.get(name)))
-        for name, value in facts.found.items()
-        if name in (*ranges, *facts.query.at) or value != study.typical[name]
-    ]
+    rows = _settings(study, facts.found, (*ranges, *facts.query.at), ranges)
     caption = "The aim point and its window" if facts.box else "The setting that comes closest"
-    header = ("Input", "Unit", "Setting", "Window")[: 3 + bool(ranges)]
     rest = " Other inputs are typical." * (len(rows) < len(facts.found))
     if rows:
-        draft.table(f"{caption}, for {words.limits(facts.limits)}.{rest}", header, [row[: len(header)] for row in rows])
+        draft.table(
+            f"{caption}, for {words.limits(facts.limits)}.{rest}", (*_SETTING, *["Window"] * bool(ranges)), rows
+        )
     draft.say(study.reworded(facts, [one for one in passage.sentences if one not in told]))
     caption = (
         "The chance that a new test meets the specification."
@@ -167,8 +177,20 @@ def window(draft: Draft, study: Study) -> None:
     draft.figure(figures.of_results([facts], caption, facts.found))
 
 
-def _window(study: Study, limit: Limit | None) -> str:
-    return " to ".join(_bare(study, limit.name, end) for end in (limit.low, limit.high)) if limit else "held"
+def _settings(
+    study: Study, point: Point, always: Sequence[str] = (), ranges: Mapping[str, Limit] | None = None
+) -> list[list[str]]:
+    """A row for each input that departs from its typical value."""
+
+    def span(limit: Limit | None) -> str:
+        return _stretch(study, limit.name, limit.low, limit.high) if limit else "held"
+
+    return [
+        [capitalised(study.words.label(name)), study.words.unit(name), _bare(study, name, value)]
+        + ([span(ranges.get(name))] if ranges else [])
+        for name, value in point.items()
+        if name in always or value != study.typical[name]
+    ]
 
 
 def limits(draft: Draft, study: Study) -> None:
@@ -195,10 +217,10 @@ def limits(draft: Draft, study: Study) -> None:
     draft.heading("Which test would help", 2)
     test = study.next_test
     if len(model.inputs) <= MAX_MOVED:
-        draft.say([*test.having("lead"), *test.having("evidence")[:1]])
+        draft.say(test.having("lead"))
     else:
-        rows = [(capitalised(words.label(name)), words.value(name, value)) for name, value in test.facts.found.items()]
-        draft.table("The setting at which a new test would help most.", ("Input", "Value"), rows)
+        caption = "The setting at which a new test would help most. Other inputs are typical."
+        draft.table(caption, _SETTING, _settings(study, test.facts.found))
 
 
 def method(draft: Draft, study: Study) -> None:

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from itertools import pairwise
 from typing import Any
 
 import docx
@@ -40,12 +41,14 @@ def as_word(document: Document) -> bytes:
     file = _blank(printable(document.title))
     file.add_paragraph(printable(document.title), "Title")
     file.add_paragraph(printable(document.subtitle), "Subtitle")
-    for block in document.blocks:
+    for before, block in pairwise((None, *document.blocks)):
         match block:
             case Heading(text, level):
                 file.add_heading(printable(text), level)
             case Paragraph(style=style, label=label):
                 paragraph = file.add_paragraph(style=_STYLE_NAMES[style])
+                # A table has no space of its own after it.
+                paragraph.paragraph_format.space_before = Pt(8) if isinstance(before, Table) else None
                 if label:
                     paragraph.add_run(printable(f"{label}. "), "Strong")
                 paragraph.add_run(printable(block.text))

@@ -16,6 +16,7 @@ from isoline import reports
 from isoline.agent.narrator import rankings
 from isoline.crosscheck.claims import Equals, Value
 from isoline.crosscheck.judge import judge
+from isoline.data.formula import Formula, Rule
 from isoline.errors import BadValueError, IsolineError
 from isoline.explainers.query import Limit
 from isoline.reports.document import Figure, Heading, Paragraph, Table
@@ -194,3 +195,34 @@ def test_a_conversation_shows_what_was_said_at_the_time():
     # As an earlier release might have put it.
     chat.turns[0].answer["blocks"][0]["sentences"][0] = {"text": "Mo led then.", "by": "built-in", "claims": 1}
     assert "Mo led then." in words(reports.of_conversation(chat).blocks)
+
+
+def test_a_plant_log_gives_its_step_and_the_failures_to_each_side_and_none_of_it_goes_to_the_llm(table):
+    class Listening(isoline.LLM):
+        heard = ""
+
+        def complete(self, messages, schema=None):
+            self.heard += str(messages)
+            return "Nothing to add."
+
+    log = pd.concat([table] * 2, ignore_index=True).drop(columns="Noise")
+    log[["C (wt%)", "soak_time (min)"]] += np.random.default_rng(1).normal(0, [0.003, 0.5], (120, 2))
+    log["Heat"], log["Date"] = [f"CANARY{n}" for n in range(120)], pd.date_range("2026-01-01", periods=120)
+    log.loc[60:, "final_hardness (HV)"] -= 30
+    llm = Listening("mock", "http://127.0.0.1:9/v1", images=False)
+    findings = words(
+        section(reports.build(isoline.fit(log, ["final_hardness"]), ["hardness >= 230"], llm=llm), "Findings")
+    )
+    failed = log["final_hardness (HV)"] < 230
+    assert "stepped down by 30 HV on 2 March 2026" in findings
+    assert f"{failed.sum()} of 120 heats failed" in findings
+    assert f"{100 * failed[60:].mean():.0f}% for the heats from 2 March 2026 on" in findings
+    assert "final hardness" in llm.heard
+    assert not re.search("CANARY|March|failed", llm.heard)
+
+
+def test_a_recipes_spec_is_the_default_and_the_users_replaces_it(steel, monkeypatch):
+    specs = {"final_hardness": Rule(Formula("`final_hardness`"), low=260)}
+    monkeypatch.setattr(steel, "card", replace(steel.card, practice=replace(steel.card.practice, specs=specs)))
+    assert window_query(steel, ["C <= 0.4"], {}).limits == (Limit("C", high=0.4), Limit("final_hardness", low=260))
+    assert window_query(steel, ["hardness <= 250"], {}).limits == (Limit("final_hardness", high=250),)
