@@ -104,6 +104,14 @@ class Formula:
         )
 
 
+def sources_of(name: str, formulas: Mapping[str, Formula]) -> list[str]:
+    """The table's own columns that a column comes from: itself, unless it is derived."""
+    sources: dict[str, list[str]] = {}
+    for derived, formula in formulas.items():
+        sources[derived] = list(dict.fromkeys(each for part in formula.names for each in sources.get(part, [part])))
+    return sources.get(name, [name])
+
+
 @dataclass(frozen=True)
 class Rule:
     """Limits, ends included, on one variable or on a formula of several. None leaves that side open."""

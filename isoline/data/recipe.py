@@ -107,7 +107,7 @@ class Recipe:
                 for name in old.keys() - value.keys():
                     del section[name]
                 section.update({name: item for name, item in value.items() if old.get(name) != item})
-            elif old and isinstance(document[key], list) and value[: len(old)] == old:
+            elif old and isinstance(document.get(key), list) and value[: len(old)] == old:
                 document[key].extend(value[len(old) :])  # type: ignore[union-attr]
             else:
                 document[key] = item = tomlkit.item(value)

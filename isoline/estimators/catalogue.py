@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
-from isoline.data.formula import Formula, Rule
-from isoline.data.practice import Practice
 from isoline.data.variables import listing
 from isoline.errors import UnknownNameError
 from isoline.estimators import shelf
@@ -26,17 +24,18 @@ class BuiltIn:
 
 def _fit_demo() -> Model:
     from isoline.data import aa6082
+    from isoline.data.recipe import Recipe
     from isoline.estimators.fitting import fit
 
-    model = fit(aa6082.plant_log(), aa6082.OUTPUTS, group="Heat")
-    specs = {name: Rule(Formula(f"`{name}`"), least) for name, least in aa6082.SPECIFICATION.items()}
+    specs = tuple(f"{name} >= {least:g}" for name, least in aa6082.SPECIFICATION.items())
+    recipe = Recipe(specs=specs, costs=aa6082.COSTS, cost_unit=aa6082.COST_UNIT)
+    model = fit(aa6082.plant_log(), aa6082.OUTPUTS, group="Heat", recipe=recipe)
     model.card = replace(
         model.card,
         name=DEMO,
         method="a Gaussian process fitted to synthetic AA6082 extrusion heats",
         source="a seeded generator with invented effects, dates, limits and costs, in the CAE paper's ranges",
         synthetic=True,
-        practice=Practice(specs=specs, costs=aa6082.COSTS, cost_unit=aa6082.COST_UNIT),
     )
     return model
 

@@ -162,7 +162,7 @@ def _inseparable(model: TableModel, inputs: Sequence[Variable]) -> Iterator[str]
     scores /= np.maximum(np.linalg.norm(scores, axis=0), 1e-300)
     correlations, told = scores.T @ scores, set[int]()
     # Among few heats, some handful of many inputs would match any other by chance.
-    found = [_partners(correlations, place, min(6, heats // 10)) for place in range(len(inputs))]
+    found = [_partners(correlations, place, min(6, heats // 10, len(inputs) - 1)) for place in range(len(inputs))]
     for places, share in sorted(filter(None, found), key=lambda each: len(each[0])):
         if places[0] not in told:
             told.update(places)

@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from isoline.data.formula import sources_of
 from isoline.data.glossary import element_named
 from isoline.data.ledger import Ledger
 from isoline.data.variables import Array, Point, Variable, find_variable, listing
@@ -328,9 +329,10 @@ class Model(ABC):
     def _require_not_derived(self, name: str) -> None:
         formulas = {each.variable: each.formula for each in self.card.practice.derived}
         if variable := find_variable(list(formulas), name):
+            sources = sources_of(variable.name, {each.name: formula for each, formula in formulas.items()})
             raise UnknownNameError(
                 f"{variable.name} is computed as {formulas[variable].spoken(str)}, so it cannot be set by itself. "
-                f"Give {listing(formulas[variable].names, 'or')} instead."
+                f"Give {listing(sources, 'or')} instead."
             )
 
     # The public face.

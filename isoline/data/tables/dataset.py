@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, fields, replace
 import numpy as np
 import pandas as pd
 
+from isoline.data.formula import sources_of
 from isoline.data.ledger import Ledger, Slip
 from isoline.data.practice import Practice
 from isoline.data.recipe import Recipe
 from isoline.data.tables.columns import Codes, Column, Mask
-from isoline.data.tables.derived import Formulas, computed, sources_of, with_derived
+from isoline.data.tables.derived import Formulas, computed, with_derived
 from isoline.data.tables.entries import HEAT, carried_down, label_column, with_dates, with_labels
 from isoline.data.tables.following import (
     MARK_LENGTH,
@@ -88,9 +89,10 @@ def prepare(
     labelling = [*asked["group"], *recipe.group, *_listed(recipe.heat or None)]
     table = read_table(read_grid(source, recipe.sheet or sheet, wanted), labelling)
     notes = [f"Read {counted(len(table.rows), 'row')} and {counted(len(table.columns), 'column')}.", *table.notes]
-    notes += [*apply_aliases(table, recipe, last_chance=False), *apply_units(table, recipe)]
+    notes += [*apply_aliases(table, recipe), *apply_units(table, recipe)]
     table, formulas, derived_notes = with_derived(table, recipe)
-    notes += [*derived_notes, *apply_aliases(table, recipe, last_chance=True)]
+    # Derived columns may have aliases too.
+    notes += [*derived_notes, *apply_aliases(table, recipe)]
     named = _find_named(table, recipe, asked, formulas)
 
     fingerprint = fingerprint_of(source)
@@ -189,6 +191,8 @@ def _find_named(table: Table, recipe: Recipe, asked: dict[str, list[str]], formu
         return [column.name for column in columns_named(table, key, names)]
 
     named = _Named(*(found(each.name) for each in fields(_Named)))
+    for key in ("units", "aliases"):
+        columns_named(table, key, getattr(recipe, key))
     if not named.outputs:
         raise TableError(f"Name an output. The columns of {table.name} are {some([c.name for c in table.columns])}.")
     if not asked["inputs"] and (both := [name for name in named.inputs if name in named.ignored]):

@@ -42,7 +42,8 @@ def with_derived(table: Table, recipe: Recipe) -> tuple[Table, Formulas, list[st
         no_words = pd.Series([], pd.Index([], dtype=np.intp), "string")
         column = Column(replace(heading, unit=unit), "number", values, no_words)
         table, formulas[heading.name] = replace(table, columns=[*table.columns, column]), formula
-        notes += [f"Computed {heading.name} as {formula.spoken(str)}.", *_remarks(table, column, old, formula)]
+        notes.append(f"Computed {heading.name} as {formula.spoken(str)}.")
+        notes += [_replacement(table, column, old)] if old else []
     return table, formulas, notes
 
 
@@ -57,25 +58,12 @@ def computed(formula: Formula, table: Table) -> np.ndarray:
     return values
 
 
-def sources_of(name: str, formulas: Formulas) -> list[str]:
-    """The table's own columns that a column comes from: itself, unless it is derived."""
-    sources: dict[str, list[str]] = {}
-    for derived, formula in formulas.items():
-        sources[derived] = list(dict.fromkeys(each for part in formula.names for each in sources.get(part, [part])))
-    return sources.get(name, [name])
-
-
-def _remarks(table: Table, column: Column, old: Column | None, formula: Formula) -> list[str]:
-    def where(rows: np.ndarray) -> str:
-        return f"{counted(int(rows.sum()), 'row')}, starting at row {table.rows[rows][0]}"
-
-    notes = []
-    complete = np.all([~np.isnan(table.exactly(name).numbers) for name in formula.names], axis=0)
-    if (undefined := complete & np.isnan(column.numbers)).any():
-        notes.append(f"{column.name} has no value, as after a division by zero, in {where(undefined)}.")
-    if old and (differs := np.abs(old.numbers - column.numbers) > _ROUNDING * np.abs(column.numbers)).any():
-        first = f"{old.numbers[differs][0]:.4g} in the table, {column.numbers[differs][0]:.4g} by the formula"
-        notes.append(f"That replaces the table's own {old.name}, which disagrees in {where(differs)}: {first}.")
-    elif old:
-        notes.append(f"That replaces the table's own {old.name}.")
-    return notes
+def _replacement(table: Table, column: Column, old: Column) -> str:
+    differs = np.abs(old.numbers - column.numbers) > _ROUNDING * np.abs(column.numbers)
+    if not differs.any():
+        return f"That replaces the table's own {old.name}."
+    return (
+        f"That replaces the table's own {old.name}, which disagrees in {counted(int(differs.sum()), 'row')}, starting "
+        f"at row {table.rows[differs][0]}: {old.numbers[differs][0]:.4g} in the table, "
+        f"{column.numbers[differs][0]:.4g} by the formula."
+    )

@@ -10,7 +10,7 @@ from isoline.data.glossary import plain_words
 from isoline.data.ledger import Ledger
 from isoline.data.recipe import Recipe, nearest, under
 from isoline.data.tables.columns import Column, Mask
-from isoline.data.tables.headers import matching, read_heading, tidy
+from isoline.data.tables.headers import matching, tidy
 from isoline.data.tables.table import Table
 from isoline.data.tables.vocabulary import counted, quoted, some
 from isoline.data.units import convertible, find_unit, unit_of
@@ -54,8 +54,8 @@ def _missing(table: Table, name: str) -> UnknownNameError:
     )
 
 
-def apply_aliases(table: Table, recipe: Recipe, *, last_chance: bool) -> list[str]:
-    """A column that goes by one of its aliases gets its name back. Derived columns come in time for the last chance."""
+def apply_aliases(table: Table, recipe: Recipe) -> list[str]:
+    """A column that goes by one of its aliases gets its name back."""
     notes = []
     for name, aliases in recipe.aliases.items():
         column = column_named(table, name)
@@ -65,11 +65,10 @@ def apply_aliases(table: Table, recipe: Recipe, *, last_chance: bool) -> list[st
             notes.append(f"Took the column {column.name} for {name}.")
             column.heading = replace(column.heading, name=tidy(name), full_name=tidy(name))
         if column is None:
-            columns_named(table, "aliases", [name] * last_chance)
-        elif clashes := [other.name for other in others if other is not column]:
+            continue
+        if clashes := [other.name for other in others if other is not column]:
             raise RecipeError(f"In aliases: {clashes[0]} is a column of its own, so cannot mean {name}. Remove it.")
-        else:
-            column.aliases = tuple(map(tidy, aliases))
+        column.aliases = tuple(map(tidy, aliases))
     return notes
 
 
@@ -80,11 +79,10 @@ def _spelt(table: Table, name: str) -> Column | None:
 
 def apply_units(table: Table, recipe: Recipe) -> list[str]:
     notes = []
-    computed = {read_heading(header).name for header in recipe.derived}
     for name, spelling in recipe.units.items():
-        if name in computed:
+        if not (column := column_named(table, name)):
             continue
-        (column,), unit = columns_named(table, "units", [name]), unit_of(tidy(spelling)).symbol
+        unit = unit_of(tidy(spelling)).symbol
         if column.unit and column.unit != unit and convertible(column.unit, unit):
             old, new = unit_of(column.unit), unit_of(unit)
             column.numbers = (column.numbers * old.factor + old.offset - new.offset) / new.factor

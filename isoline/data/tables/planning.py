@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from isoline.data.formula import Formula, Rule
+from isoline.data.formula import Formula, Rule, sources_of
 from isoline.data.glossary import plain_words
 from isoline.data.numbers import with_unit
 from isoline.data.practice import Derived, Practice
 from isoline.data.recipe import Recipe, under
 from isoline.data.rules import read_rule, read_specs, variable_named
 from isoline.data.tables.columns import Column
-from isoline.data.tables.derived import Formulas, sources_of
+from isoline.data.tables.derived import Formulas
 from isoline.data.tables.following import as_variable
 from isoline.data.tables.headers import tidy
 from isoline.data.tables.inputs import Choice
@@ -70,7 +70,14 @@ class Planner:
             return None
         with under(f"derived {name!r}"):
             formula = self._of_inputs(self._formulas[name])
-        values = np.atleast_1d(formula.value(self._values.__getitem__))
+            values = np.atleast_1d(formula.value(self._values.__getitem__))
+            undefined = np.isnan(values) & ~np.isnan(sum(self._values[source] for source in formula.names))
+            # Beside such a row the value runs off to infinity, and every slope with it.
+            if undefined.any():
+                raise BadValueError(
+                    f"It has no value in row {self._table.rows[undefined.argmax()]}, as after a division by zero. "
+                    "Turn the ratio over, add a constant, or exclude such rows."
+                )
         low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
         if not high - low > 1e-9 * abs(high):
             self.notes.append(f"Left out {name}, as it does not vary.")
