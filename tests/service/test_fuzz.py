@@ -14,7 +14,7 @@ from isoline.service.app import create_app
 from isoline.service.settings import Settings
 
 EXAMPLES = int(os.environ.get("ISOLINE_FUZZ_EXAMPLES", "4"))
-FREE_TEXT = ("question", "text", "recipe")
+FREE_TEXT = ("question", "text")
 QUESTIONS = ["what does Si do?", "why?", "yield at 1 Mn", "which inputs matter most?", "yield >= 300"]
 
 
@@ -66,11 +66,9 @@ def test_no_request_gets_a_server_error(fitted, heats, home):
     plain, real = (client.get("http://localhost/openapi.json").json() for _ in range(2))
     real, statuses = grounded(real, {name: list(values) for name, values in known.items()}), Counter()
 
-    def fuzz(operation, mode):
-        is_slow = mode == GenerationMode.POSITIVE and operation.path.endswith(("report", "plot"))
-
+    def fuzz(operation, mode, examples):
         @settings(
-            max_examples=1 + EXAMPLES // 20 if is_slow else EXAMPLES,
+            max_examples=examples,
             suppress_health_check=list(HealthCheck),
             phases=[Phase.generate],
         )
@@ -90,7 +88,10 @@ def test_no_request_gets_a_server_error(fitted, heats, home):
         if mode == GenerationMode.POSITIVE or result.ok().body or result.ok().query
     ]
     for operation, mode in sorted(runs, key=lambda run: run[0].method.lower() == "delete"):
-        fuzz(operation, mode)
+        is_slow = mode == GenerationMode.POSITIVE and operation.path.endswith(("report", "plot"))
+        fuzz(operation, mode, 1 + EXAMPLES // 20 if is_slow else EXAMPLES)
+        if not statuses[operation.label, 2]:
+            fuzz(operation, mode, 20)
     print(f"{statuses.total()} requests, {sum(n for (_, kind), n in statuses.items() if kind == 2)} of them served")
     # Random bytes are no table.
     assert {operation.label for operation, _ in runs if not statuses[operation.label, 2]} <= {"POST /api/tables"}
