@@ -6,13 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from isoline.crosscheck.claims import Claim, Equals, Judgement
+from isoline.crosscheck.claims import Claim, Equals, Judgement, Trend
 from isoline.crosscheck.judge import judge
 from isoline.crosscheck.reading.assertions import Assertion
 from isoline.crosscheck.reading.background import is_background
 from isoline.crosscheck.reading.context import Context, Move, Subject
 from isoline.crosscheck.reading.framing import affirms, asks_yes_or_no, ends_their_reach, sets_unread_terms
 from isoline.crosscheck.reading.reader import Parse, Reader
+from isoline.crosscheck.reading.records import is_about_model, is_about_records, without_names
 from isoline.crosscheck.reading.second import SecondReader, rearranged
 from isoline.crosscheck.reading.sentences import Sentence, split
 from isoline.crosscheck.report import Checked, Finding, Report, verdict_of
@@ -27,6 +28,7 @@ _MOST_UNKNOWN_WORDS = 3
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 _ANY_WORD = re.compile(r"\w")
 _UNREAD_TERMS = "It sets a condition or a denial that could not be read."
+_OF_RECORDS = "It is about the records, which predictions cannot prove. Look it up with isoline ask."
 _CARRIED = ("conditions", "places", "moves", "subjects", "statistic")
 
 # A reader holds on to its model, so only a few are kept.
@@ -92,6 +94,7 @@ class _Checker:
         self._sources: dict[str, int] = {}
         self._scenes: set[int] = set()
         self._governing: tuple[int, Sentence] | None = None
+        self._of_records: Sentence | None = None
         self._note = ""
 
     def run(self) -> Report:
@@ -116,6 +119,9 @@ class _Checker:
         parse = self._reader.parse(self._reader.tokens(self._text, sentence), self._context)
         if (claims := self._known.get(_plain(blank.text))) is not None:
             result = self._with(blank, [self._judge(Assertion((claim,), blank.start, blank.end)) for claim in claims])
+        elif self._is_about_records(blank, sentence, parse):
+            is_idle = not parse.assertions and is_background(sentence, parse)
+            result = blank if is_idle else self._unverified(blank, _OF_RECORDS)
         else:
             result = self._decide(blank, sentence, parse)
             if result.verdict == "unverified" and (parse.left_over or not parse.assertions) and not parse.unproved:
@@ -129,6 +135,19 @@ class _Checker:
             result = result if result.verdict != "background" else self._unverified(result, _UNREAD_TERMS)
         self._move_on(index, sentence, parse)
         return result if result.verdict != "background" or index in self._scenes else replace(result, leans_on=())
+
+    def _is_about_records(self, blank: Checked, sentence: Sentence, parse: Parse) -> bool:
+        """The figures that follow such a sentence are about them too, until the text turns to the model."""
+        if not self._model.card.from_table:
+            return False
+        words = without_names(blank.text, blank.start, parse.tokens)
+        if is_about_records(words):
+            self._of_records = sentence
+            return True
+        if self._of_records and (is_about_model(words) or ends_their_reach(self._text, self._of_records, sentence)):
+            self._of_records = None
+        relations = (claim.relation for assertion in parse.assertions for claim in assertion.readings)
+        return bool(self._of_records) and not all(isinstance(relation, Trend) for relation in relations)
 
     def _as_governed(self, result: Checked, sentence: Sentence) -> Checked:
         if self._governing and ends_their_reach(self._text, self._governing[1], sentence):

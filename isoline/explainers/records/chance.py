@@ -28,15 +28,16 @@ def shift(values: Array, side: Mask, clusters: Entries) -> float:
 
 
 def shares(kinds: Entries, side: Mask, clusters: Entries) -> tuple[float, int]:
-    """Fisher's exact test of each kind against the rest, allowing for their number; and the kind that stands out."""
+    """Fisher's exact test of each kind against the rest, allowing for their number; and the side's own kind."""
     totals = np.bincount(kinds)
     hits, size, taken = np.bincount(kinds[side], minlength=len(totals)), len(kinds), int(side.sum())
     present = np.flatnonzero(totals)
     # Of two kinds, the one that is commoner on this side tells the story.
     present = present[np.argsort(-hits[present] / totals[present], kind="stable")][: 1 if len(present) == 2 else None]
     chances = [_fisher(int(hits[kind]), int(totals[kind]), taken, size) for kind in present]
-    kind = int(present[np.argmin(chances)])
-    return min(1.0, len(present) * _discounted(min(chances), (kinds == kind) * 1.0, side, clusters)), kind
+    chance = _discounted(min(chances), (kinds == present[np.argmin(chances)]) * 1.0, side, clusters)
+    is_commoner = hits[present] * size >= totals[present] * taken
+    return min(1.0, len(present) * chance), int(present[np.argmin(np.where(is_commoner, chances, 2))])
 
 
 def means(values: Array, kinds: Entries, clusters: Entries) -> float:
@@ -60,6 +61,20 @@ def means(values: Array, kinds: Entries, clusters: Entries) -> float:
     return min(1.0, len(t) * _discounted(2 * stdtr(freedom, -t.max()), values, kinds == t.argmax(), clusters))
 
 
+def trend(values: Array, places: Entries, clusters: Entries) -> float:
+    """Whether the values rise or fall along some periods, which no one period need show."""
+    if len(values) < 3 or np.ptp(values) == 0:
+        return 1.0
+    r = float(np.corrcoef(values, places)[0, 1])
+    t = abs(r) * math.sqrt((len(values) - 2) / max(1 - r * r, 1e-300))
+    return _discounted(2 * stdtr(len(values) - 2, -t), values, places, clusters)
+
+
+def either(first: float, second: float) -> float:
+    """Two tests of one question share its allowance."""
+    return min(1.0, 2 * min(first, second))
+
+
 def holm(chances: Array) -> Array:
     """Adjusted so that the chance of any false alarm among them all stays under the level."""
     order, adjusted = np.argsort(chances), np.empty(len(chances))
@@ -75,7 +90,7 @@ def _fisher(hits: int, total: int, taken: int, size: int) -> float:
     return float(weights[logs <= logs[hits - counts[0]] + 1e-7].sum() / weights.sum())
 
 
-def _discounted(chance: float, values: Array, side: Mask, clusters: Entries) -> float:
+def _discounted(chance: float, values: Array, side: Mask | Entries, clusters: Entries) -> float:
     """Heats that belong together, such as those of one mix, are worth fewer independent ones."""
     terms = (values - values.mean()) * (side - side.mean())
     inflation = (np.bincount(clusters, terms) ** 2).sum() / ((terms**2).sum() or 1.0)

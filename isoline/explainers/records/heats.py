@@ -182,8 +182,12 @@ class Heats:
 
     @cached_property
     def ranks(self) -> Entries:
-        """Each entry's place in the order of time, if there are dates, and then of the file."""
-        keys = (self.ledger.rows,) if self.ledger.days is None else (self.ledger.rows, self.days)
+        """Each entry's place in the order of time, undated ones first, and then of the file."""
+        keys = (
+            (self.ledger.rows,)
+            if self.ledger.days is None
+            else (self.ledger.rows, np.nan_to_num(self.days, nan=-np.inf))
+        )
         ranks = np.empty(self.size, np.intp)
         ranks[np.lexsort(keys)] = np.arange(self.size)
         return ranks

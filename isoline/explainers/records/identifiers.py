@@ -7,7 +7,7 @@ from functools import cached_property
 MAX_SHOWN_CHARACTERS = 40
 _RUN = re.compile(r"\d+(?:\.\d+)*|[^\W\d_]+|[^\w\s#:/-]")
 # What people put before a bare number.
-_PREFIXES = ("h", "ht", "heat", "no", "row")
+_PREFIXES = ("h", "ht", "heat", "no")
 
 
 def shown(name: str) -> str:

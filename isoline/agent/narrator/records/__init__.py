@@ -70,4 +70,8 @@ def _slips(w: Writer, facts: RecordsFacts) -> None:
     ]
     if typed:
         more = [f"{len(typed) - _MOST_SLIPS} more"] * (len(typed) > _MOST_SLIPS)
-        w.say("caveat", f"taken for a typing slip, and so as missing: {listing(typed[:_MOST_SLIPS] + more)}")
+        w.say(
+            "caveat",
+            f"taken for a typing slip, and so as missing: {listing(typed[:_MOST_SLIPS] + more)}",
+            starts_line=True,
+        )

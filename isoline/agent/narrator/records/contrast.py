@@ -54,8 +54,13 @@ def _cautions(w: Writer, facts: ContrastFacts, differing: list[Compared]) -> Non
         w.say("caveat", "that does not clear them: a small difference, or something unrecorded, would not show")
     if len(differing) > 1 and not all(one.name for one in differing):
         w.say("caveat", "since the date differs too, an input that merely drifted would also stand out")
+    if facts.is_mixed:
+        w.say("caveat", "the failures broke different limits, which can hide a difference: ask about one at a time")
     if min(facts.heats) < _FEW:
-        w.say("caveat", f"with only {plural(min(facts.heats), facts.book.noun)} on one side, only a large one can show")
+        w.say(
+            "caveat",
+            f"with only {plural(min(facts.heats), facts.book.noun)} on one side, only a large difference can show",
+        )
     if blank := [one.name for one in facts.compared if one.name and sum(map(len, one.values)) < sum(facts.heats)]:
         w.say("caveat", f"{facts.book.noun}s with no {w.labels(blank)} are left out of that comparison")
 

@@ -25,8 +25,6 @@ def failures(w: Writer, facts: FailureFacts) -> None:
     else:
         for say in (_capabilities, _failed) if lookup.statistic == "ppk" else (_failed, _capabilities):
             say(w, facts)
-    if lookup.statistic == "ppk":
-        w.say("caveat", "this is Ppk, from the overall standard deviation; it is not Cpk, which needs subgroups")
     if not facts.lines and whole.failed and lookup.statistic not in ("ppk", "rate"):
         order = "the worst" if lookup.statistic in ("lowest", "highest") else rows.usual_order(facts.book)
         rows.lines(w, facts.rows, whole.failed, lookup.most, (), order, facts.limits)
@@ -93,10 +91,12 @@ def _capabilities(w: Writer, facts: FailureFacts) -> None:
         )
     if known and not is_asked:
         w.say("caveat", f"Ppk is {listing([f'{_ppk(w, whole, one)} for {w.label(one.limit.name)}' for one in known])}")
-    _doubts(w, known)
+    _doubts(w, known, is_asked=is_asked)
 
 
-def _doubts(w: Writer, capabilities: list[Capability]) -> None:
+def _doubts(w: Writer, capabilities: list[Capability], *, is_asked: bool) -> None:
+    if is_asked:
+        w.say("caveat", "this is Ppk, from the overall standard deviation; it is not Cpk, which needs subgroups")
     if any(found.results.heats < FEW_HEATS for found in capabilities):
         w.say("caveat", f"a Ppk from fewer than {FEW_HEATS} {heats_of(w.model).noun}s is only a rough guide")
     if odd := list(dict.fromkeys(found.limit.name for found in capabilities if found.far_from_normal)):
@@ -108,7 +108,7 @@ def _side_by_side(w: Writer, facts: FailureFacts) -> None:
     if lookup.statistic == "ppk":
         for place in range(len(facts.limits)):
             _ppk_extremes(w, facts, place)
-        _doubts(w, [found for line in lines for found in line.outputs if math.isfinite(found.ppk)])
+        _doubts(w, [found for line in lines for found in line.outputs if math.isfinite(found.ppk)], is_asked=True)
     if lookup.statistic == "count":
         ends = sides.extremes(w, lookup, lines, lambda t: t.failed, lambda t: number(w, t.failed, t.of, "failed"))
         w.say("lead", f"the number that failed is {ends}")

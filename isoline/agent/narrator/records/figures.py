@@ -1,12 +1,15 @@
 """Figures of the records in words, each with the claim that the judge computes again from the ledger."""
 
 import math
+from dataclasses import replace
 
 from isoline.agent.narrator.writer import Writer
 from isoline.crosscheck.claims import Entry, Quote, Recorded
 from isoline.data.numbers import significant, trimmed, with_unit
 from isoline.data.units import convert, unit_of
+from isoline.explainers.lookups import Selection
 from isoline.explainers.records.heats import heats_of
+from isoline.explainers.records.phrasing import filter_words, selection_words
 from isoline.explainers.records.statistics import Measured, Subset
 
 
@@ -24,6 +27,17 @@ def counted(w: Writer, heats: int, tests: int, of: Subset, name: str = "") -> st
     number(w, heats, of, "heats", name)
     text = plural(heats, heats_of(w.model).noun)
     return text if tests == heats else f"{text} ({number(w, tests, of, 'tests', name)} tests)"
+
+
+def which(w: Writer, among: Selection) -> str:
+    """What follows a count, to say what was counted."""
+    if among.latest_first and among.where:
+        return f" among {selection_words(w, replace(among, where=()))}{filter_words(w, Selection(where=among.where))}"
+    return f", taking {selection_words(w, among)}" if among.latest or among.heats else filter_words(w, among)
+
+
+def there_are(w: Writer, heats: int, tests: int, among: Selection) -> str:
+    return f"there {'is' if heats == 1 else 'are'} {counted(w, heats, tests, Subset(among))}{which(w, among)}"
 
 
 def amount(w: Writer, statistic: Measured, name: str, value: float, of: Subset, *, bare: bool = False) -> str:

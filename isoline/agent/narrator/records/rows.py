@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from isoline.agent.narrator.records.figures import cell, counted, plural
+from isoline.agent.narrator.records.figures import cell, counted, plural, there_are
 from isoline.agent.narrator.writer import Writer
 from isoline.data.variables import listing
 from isoline.explainers.analyses.records.rows import MAX_ROWS, ListFacts, Rows, each_heat
@@ -26,20 +26,25 @@ def heat(w: Writer, facts: ListFacts) -> None:
         _all(w, facts, names)
         return
     for place, tests in enumerate(each_heat(book, facts.rows.entries, facts.heats)):
-        results = _values(w, tests, names)
+        # Sentences with the same words are shown once, so several heats cannot all be "it".
+        results, it = _values(w, tests, names), "it" if facts.heats == 1 else book.title(int(tests[0]))
         tested = f"in {len(tests)} tests " * (len(tests) > 1)
         said = f"{tested}had {listing(results)}" if results else f"has no recorded {w.labels(names)}"
         w.say("lead", f"{_headed(book, tests)} {said}", starts_line=place > 0)
         if results and (blank := [name for name in names if not len(present(book, tests, name))]):
-            w.say("caveat", f"it has no recorded {w.labels(blank)}")
-        _verdict(w, facts, tests)
+            w.say("caveat", f"{it} has no recorded {w.labels(blank)}")
+        if facts.query.outputs:
+            _verdict(w, facts, tests, it)
         if book.excluded[tests].any():
-            which = "it" if book.excluded[tests].all() else f"row {_row_numbers(book, tests[book.excluded[tests]])}"
+            which = it if book.excluded[tests].all() else f"row {_row_numbers(book, tests[book.excluded[tests]])}"
             w.say("caveat", f"the recipe excludes {which} from the model and from every statistic")
         others = [name for name in list(book.variables)[len(w.model.outputs) :] if name not in names]
         if not facts.query.inputs and (settings := _values(w, tests, others[:_MOST_INPUTS])):
             more = [f"{len(others) - _MOST_INPUTS} more"] * (len(others) > _MOST_INPUTS)
-            w.say("caveat", f"its inputs were {listing(settings + more)}")
+            w.say(
+                "caveat",
+                f"{'its inputs' if facts.heats == 1 else f'the inputs of {it}'} were {listing(settings + more)}",
+            )
 
 
 def listed(w: Writer, facts: ListFacts) -> None:
@@ -55,14 +60,19 @@ def listed(w: Writer, facts: ListFacts) -> None:
     values = book.values(name)[first]
     best = int(np.argmin(values) if lookup.statistic == "lowest" else np.argmax(values))
     value = cell(w, name, int(first[best]), values[best])
-    w.say("lead", f"the {lookup.statistic} {w.label(name)} among {among} is {value}, in {_headed(book, first)}")
+    others = f" and {plural(facts.tied, 'other')}" * bool(facts.tied and not lookup.most)
+    w.say("lead", f"the {lookup.statistic} {w.label(name)} among {among} is {value}, in {_headed(book, first)}{others}")
     w.say("caveat", f"that is out of {counted(w, facts.heats, facts.tests, Subset(lookup.among), name)}")
     if len(facts.rows.entries) > 1 or len(names) > 1:
         lines(w, facts.rows, book.count(facts.rows.entries), lookup.most, names, f"the {lookup.statistic}")
-    if facts.tied:
-        w.say("caveat", f"not listed: {plural(facts.tied, f'other {book.noun}')} with the same value as the last")
+    if facts.tied and lookup.most:
+        w.say(
+            "caveat",
+            f"not listed: {plural(facts.tied, f'other {book.noun}')} with the same value as the last",
+            starts_line=True,
+        )
     if facts.unranked:
-        w.say("caveat", f"{plural(facts.unranked, 'row')} had no {w.label(name)}")
+        w.say("caveat", f"{plural(facts.unranked, 'row')} had no {w.label(name)}", starts_line=True)
 
 
 def lines(
@@ -87,8 +97,10 @@ def usual_order(book: Heats) -> str:
 
 def _all(w: Writer, facts: ListFacts, names: Sequence[str]) -> None:
     among = facts.lookup.among
-    count = counted(w, facts.heats, facts.tests, Subset(among)) if not among.heats else plural(facts.heats, "name")
-    w.say("lead", f"{selection_words(w, among)}: {count if not among.heats else 'their results'}")
+    if among.heats:
+        w.say("lead", f"these are the records of {selection_words(w, among)}")
+    else:
+        w.say("lead", there_are(w, facts.heats, facts.tests, among))
     lines(w, facts.rows, facts.heats, facts.lookup.most or len(among.heats), names, usual_order(facts.book))
     if facts.limits:
         failed = listing(
@@ -121,7 +133,7 @@ def _values(w: Writer, tests: Entries, names: Sequence[str]) -> list[str]:
     return texts
 
 
-def _verdict(w: Writer, facts: ListFacts, tests: Entries) -> None:
+def _verdict(w: Writer, facts: ListFacts, tests: Entries, it: str) -> None:
     book, broken, met = facts.book, [], []
     for limit in facts.limits:
         values = book.values(limit.name)[tests]
@@ -133,11 +145,11 @@ def _verdict(w: Writer, facts: ListFacts, tests: Entries) -> None:
         broken += [f"{w.label(limit.name)} is {listing(ends)}{some}"] if ends else []
         met += [limit] if tested.any() and not ends else []
     if broken:
-        w.say("lead", f"it fails the specification: {listing(broken)}")
+        w.say("lead", f"{it} fails the specification: {listing(broken)}")
     elif met:
         is_close = any(math.isclose(v, end) for m in met for v in book.values(m.name)[tests] for end in (m.low, m.high))
         verb = "passes" if len(met) == len(facts.limits) else "passes on what was tested"
-        w.say("lead", f"it {verb}: {w.limits(tuple(met))}{'; a value on the limit passes' * is_close}")
+        w.say("lead", f"{it} {verb}: {w.limits(tuple(met))}{'; a value on the limit passes' * is_close}")
 
 
 def _row_numbers(book: Heats, entries: Entries) -> str:

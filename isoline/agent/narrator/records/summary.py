@@ -4,7 +4,16 @@ import math
 from functools import partial
 
 from isoline.agent.narrator.records import sides
-from isoline.agent.narrator.records.figures import amount, counted, number, percent, plural, quoted_percent
+from isoline.agent.narrator.records.figures import (
+    amount,
+    counted,
+    number,
+    percent,
+    plural,
+    quoted_percent,
+    there_are,
+    which,
+)
 from isoline.agent.narrator.writer import Writer
 from isoline.data.variables import listing
 from isoline.explainers.analyses.records.summary import Line, SummaryFacts
@@ -43,7 +52,11 @@ def side_by_side(w: Writer, facts: SummaryFacts, name: str) -> None:
             w.say("lead", f"there are too few results for the {STATISTICS[figure]} {w.label(name)}")
             return
     if len(facts.lines) > 1:
-        sides.beyond_chance(w, lookup, "the spreads" if asked == "spread" else "the means", facts.chances[name])
+        # Two sentences with the same words would be shown once.
+        of = f" of {w.label(name)}" * (len(facts.whole.columns) > 1)
+        sides.beyond_chance(
+            w, lookup, f"{'the spreads' if asked == 'spread' else 'the means'}{of}", facts.chances[name]
+        )
 
 
 def _extremes(w: Writer, facts: SummaryFacts, name: str, figure: Figure) -> bool:
@@ -76,15 +89,10 @@ def _described(w: Writer, facts: SummaryFacts, name: str) -> None:
         w.say("lead", f"{said} is recorded for {among}")
         return
     opening = f"the {STATISTICS[asked]} {w.label(name)} is {figure(asked)}"
-    w.say("lead", f"{opening}, over {counted(w, found.heats, found.tests, line.of, name)}{_filters(w, facts)}")
+    w.say("lead", f"{opening}, over {counted(w, found.heats, found.tests, line.of, name)}{which(w, line.of.among)}")
     others: list[Figure] = [other for other in ("mean", "median", "spread") if other != asked]
     rest = [f"the {STATISTICS[other].removesuffix(' of')} is {figure(other)}" for other in others]
     w.say("caveat", listing([*rest, f"the range is {figure('lowest', bare=True)} to {figure('highest')}"]))
-
-
-def _filters(w: Writer, facts: SummaryFacts) -> str:
-    among = facts.lookup.among
-    return f", which are {selection_words(w, among)}" if among.latest or among.heats else filter_words(w, among)
 
 
 def _line(w: Writer, facts: SummaryFacts, names: list[str], line: Line) -> str:
@@ -120,10 +128,10 @@ def _counts(w: Writer, facts: SummaryFacts) -> None:
             "lead", f"{share} of {pool} had {where}: {count}" if is_share else f"{count} had {where}: {share} of {pool}"
         )
     else:
-        w.say("lead", f"the table has {counted(w, whole.heats, whole.tests, whole.of)}{_filters(w, facts)}")
-        if period := book.period(whole.entries):
+        w.say("lead", there_are(w, whole.heats, whole.tests, lookup.among))
+        if (period := book.period(whole.entries)) and period != (lookup.among.first_day, lookup.among.last_day):
             w.say("evidence", f"{'they are' if whole.heats > 1 else 'it is'} dated {period_words(*period)}")
-    if lookup.among.where and book.has_repeats:
+    if any(line.is_partial for line in (whole, *facts.lines)):
         w.say("caveat", "a heat counts if any of its tests does")
     if facts.lines and not lookup.against:
         if lookup.statistic == "rate":

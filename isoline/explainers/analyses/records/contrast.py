@@ -11,10 +11,10 @@ from isoline.explainers.analyses.records import summary
 from isoline.explainers.analyses.records.facts import RecordsFacts
 from isoline.explainers.as_data import NOT_DATA
 from isoline.explainers.lookups import LEVEL, Lookup, Period, Selection
-from isoline.explainers.query import Query
+from isoline.explainers.query import Limit, Query
 from isoline.explainers.records.heats import Entries, Heats, Mask, heats_of
 from isoline.explainers.records.splits import apart, level_at, period_at, period_starts
-from isoline.explainers.records.statistics import Subset, figure_of, heat_means, outcomes
+from isoline.explainers.records.statistics import Subset, figure_of, heat_means, outcomes, verdicts
 from isoline.explainers.records.validation import lookup_of, specification
 
 Sides = tuple[Entries, Entries]
@@ -49,6 +49,8 @@ class ContrastFacts(RecordsFacts):
     # Rows with no specified result, and rows that two selections have in common.
     untested: int = 0
     shared: int = 0
+    # The failures are not all of one limit, and their causes may pull an input opposite ways.
+    is_mixed: bool = False
     # How the results of two selections compare.
     results: summary.SummaryFacts | None = None
 
@@ -58,6 +60,7 @@ def analyse(model: Model, query: Query, entries: Entries) -> ContrastFacts:
 
     heats, lookup = heats_of(model), lookup_of(query)
     defining, results, untested, shared = _defining(lookup), None, 0, 0
+    is_mixed = False
     if lookup.against:
         others = heats.select(lookup.against).entries
         (first, second), shared = apart([entries, others])
@@ -72,6 +75,8 @@ def analyse(model: Model, query: Query, entries: Entries) -> ContrastFacts:
         limits = specification(model, query)
         found = outcomes(heats, entries, limits)
         first, second, untested = found["failed"], found["passed"], len(entries) - len(found["tested"])
+        ends = (end for one in limits for end in (Limit(one.name, low=one.low), Limit(one.name, high=one.high)))
+        is_mixed = sum(verdicts(heats, first, [end])[1].any() for end in ends) > 1
         subsets = Subset(lookup.among, limits, "failed"), Subset(lookup.among, limits, "passed")
     names = query.inputs or [name for name in list(heats.variables)[len(model.outputs) :] if name not in defining]
     tried = [_input(heats, name, (first, second)) for name in names]
@@ -89,6 +94,7 @@ def analyse(model: Model, query: Query, entries: Entries) -> ContrastFacts:
         ),
         untested=untested,
         shared=shared,
+        is_mixed=bool(is_mixed),
         results=results,
     )
 
@@ -131,7 +137,7 @@ def _input(heats: Heats, name: str, sides: Sides) -> Compared | None:
 
 
 def _dates(heats: Heats, sides: Sides) -> Compared | None:
-    """Either one period stands out, or one side is the earlier. Each test takes half of the date's allowance."""
+    """Either one period stands out, or one side is the earlier."""
     from isoline.explainers.records import chance
 
     if not (units := _units(heats, np.floor(heats.days), sides, is_level=True)):
@@ -144,7 +150,7 @@ def _dates(heats: Heats, sides: Sides) -> Compared | None:
     where = period_at(starts[kind], period)
     if shifted < bunched:
         where = _half_apart(days, side)
-    p = min(1.0, 2 * min(bunched, shifted))
+    p = chance.either(bunched, shifted)
     return Compared("", (days[side], days[~side]), p, _counts(heats, where, sides), where, period)
 
 

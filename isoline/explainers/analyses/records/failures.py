@@ -86,7 +86,7 @@ def analyse(model: Model, query: Query, entries: Entries) -> FailureFacts:
         limits=limits,
         whole=tally(heats, Part(lookup.among, None, entries), limits),
         lines=tuple(tally(heats, part, limits) for part in parts),
-        chance=_chance(heats, sides, limits) if parts else math.nan,
+        chance=_chance(heats, sides, limits, in_order=bool(lookup.per)) if parts else math.nan,
         shared=shared,
         rows=rows_of(heats, listed, [limit.name for limit in limits]),
         mixed=len(np.intersect1d(heats.codes[failed], heats.codes[entries[tested & ~is_failed]])),
@@ -119,7 +119,7 @@ def _misses(heats: Heats, entries: Entries, limits: Sequence[Limit]) -> Array:
     return misses
 
 
-def _chance(heats: Heats, sides: Sequence[Entries], limits: Sequence[Limit]) -> float:
+def _chance(heats: Heats, sides: Sequence[Entries], limits: Sequence[Limit], *, in_order: bool) -> float:
     from isoline.explainers.records import chance
 
     found = [outcomes(heats, side, limits) for side in sides]
@@ -127,4 +127,6 @@ def _chance(heats: Heats, sides: Sequence[Entries], limits: Sequence[Limit]) -> 
     places = np.repeat(np.arange(len(firsts)), list(map(len, firsts)))
     if len(np.unique(places // 2)) < 2:
         return math.nan
-    return chance.shares(places // 2, places % 2 == 0, heats.clusters[np.concatenate(firsts)])[0]
+    parts, failed, clusters = places // 2, places % 2 == 0, heats.clusters[np.concatenate(firsts)]
+    p = chance.shares(parts, failed, clusters)[0]
+    return chance.either(p, chance.shift(parts * 1.0, failed, clusters)) if in_order and len(sides) > 2 else p

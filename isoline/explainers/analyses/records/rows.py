@@ -36,7 +36,7 @@ class ListFacts(RecordsFacts):
     heats: int
     tests: int
     rows: Rows
-    # In a ranking: the rows with nothing to rank by, and the heats that equal the last one listed but are cut.
+    # In a ranking: the rows with nothing to rank by, and the further heats that equal the last one asked for.
     unranked: int = 0
     tied: int = 0
     limits: tuple[Limit, ...] = ()
@@ -99,7 +99,10 @@ def listed(model: Model, query: Query, entries: Entries) -> ListFacts:
         first = each_heat(heats, ordered(heats, entries, keys[entries]), lookup.most or 1)
         shown = np.concatenate(first)
         last = keys[first[-1]].min(initial=np.inf)
-        tied = heats.count(entries[keys[entries] <= last]) - heats.count(shown)
+        equals = entries[keys[entries] <= last]
+        tied = heats.count(equals) - heats.count(shown)
+        # "The lowest heat" is every one that has the lowest value.
+        shown = ordered(heats, equals, keys[equals]) if tied and not lookup.most else shown
     else:
         shown = newest_first(heats, entries)
     return ListFacts(

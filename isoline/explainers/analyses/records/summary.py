@@ -9,7 +9,7 @@ import numpy as np
 from isoline.estimators.model import Model
 from isoline.explainers.analyses.records.facts import RecordsFacts
 from isoline.explainers.as_data import NOT_DATA
-from isoline.explainers.lookups import Condition, Selection
+from isoline.explainers.lookups import Condition, Lookup, Selection
 from isoline.explainers.query import Query
 from isoline.explainers.records.heats import Entries, Heats, heats_of
 from isoline.explainers.records.splits import Part, apart, split
@@ -40,6 +40,8 @@ class Line:
     # For a count by a filter: the heats that were put to it, and how many they are.
     pool: Subset | None = None
     out_of: int = 0
+    # Some heat has a test that meets the filter, and another that does not.
+    is_partial: bool = False
 
     @property
     def share(self) -> float:
@@ -82,7 +84,8 @@ def analyse(model: Model, query: Query, entries: Entries) -> SummaryFacts:
         if pool not in pools:
             pools[pool] = heats.select(pool).entries
         members = heats.select(part.within, pools[pool]).entries if part.within else pools[pool]
-        return replace(found, pool=Subset(pool, within=part.within), out_of=heats.count(members))
+        is_partial = bool(np.isin(heats.codes[members], heats.codes[part.entries]).sum() > found.tests)
+        return replace(found, pool=Subset(pool, within=part.within), out_of=heats.count(members), is_partial=is_partial)
 
     pools: dict[Selection, Entries] = {}
     parts, left_out = split(heats, lookup, entries)
@@ -92,7 +95,7 @@ def analyse(model: Model, query: Query, entries: Entries) -> SummaryFacts:
         is_selected = np.bincount(entries, minlength=heats.size) > 0
         parts = [replace(part, entries=part.entries[is_selected[part.entries]]) for part in parts]
     sides, shared = apart([part.entries for part in parts])
-    chances = {name: _chance(heats, sides, name, of_spread=lookup.statistic == "spread") for name in names if parts}
+    chances = {name: _chance(heats, sides, name, lookup) for name in names if parts}
     return SummaryFacts(
         model=model,
         query=query,
@@ -112,10 +115,10 @@ def _pool(model: Model, selection: Selection) -> Selection:
     return replace(selection, where=tuple(Condition(c.name) if c.name in opened else c for c in selection.where))
 
 
-def _chance(heats: Heats, sides: Sequence[Entries], name: str, *, of_spread: bool) -> float:
+def _chance(heats: Heats, sides: Sequence[Entries], name: str, lookup: Lookup) -> float:
     from isoline.explainers.records import chance
 
-    firsts, values = [], []
+    firsts, values, of_spread = [], [], lookup.statistic == "spread"
     for side in (present(heats, entries, name) for entries in sides):
         own = heats.values(name)[side]
         # Brown and Forsythe: spreads differ if the distances from the median do.
@@ -126,4 +129,6 @@ def _chance(heats: Heats, sides: Sequence[Entries], name: str, *, of_spread: boo
     if not firsts:
         return math.nan
     kinds = np.repeat(np.arange(len(firsts)), list(map(len, firsts)))
-    return chance.means(np.concatenate(values), kinds, heats.clusters[np.concatenate(firsts)])
+    units = np.concatenate(values), kinds, heats.clusters[np.concatenate(firsts)]
+    p = chance.means(*units)
+    return chance.either(p, chance.trend(*units)) if lookup.per and len(firsts) > 2 and math.isfinite(p) else p

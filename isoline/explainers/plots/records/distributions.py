@@ -18,14 +18,14 @@ _MOST_BARS = 40
 _MARKERS = "v^sDo"
 
 
-def bins(values: Array) -> Array:
+def bins(values: Array, count: int) -> Array:
     """Each spans the same number of the values that a rounded measurement can take, or the bars would be ragged."""
     distinct = np.unique(values)
     if len(distinct) < 2:
         return distinct[:1].sum() + np.array([-0.5, 0.5])
     span = distinct[-1] - distinct[0]
     step = max(np.diff(distinct).min(), span * 1e-6)
-    width = step * math.ceil(span / min(_MOST_BARS, max(5, 2 * math.sqrt(len(values)))) / step)
+    width = step * math.ceil(span / min(_MOST_BARS, max(8, 2 * math.sqrt(count))) / step)
     return np.asarray(distinct[0] - step / 2 + width * np.arange(span // width + 3))
 
 
@@ -47,7 +47,8 @@ def draw_histogram(
 
     layers = [(*picked, RED)] if picked else []
     layers.append((*rest, PALE if picked or marks else BLUE))
-    edges = bins(np.concatenate([values(entries) for _, entries, _ in layers]))
+    pooled = np.concatenate([values(entries) for _, entries, _ in layers])
+    edges = bins(pooled, len(pooled))
     floor = np.zeros(len(edges) - 1)
     for label, entries, colour in layers:
         if (counts := np.histogram(values(entries), edges)[0]).any():
@@ -66,6 +67,6 @@ def draw_histogram(
         )
     axes.set(xlabel=canvas.axis(name), ylabel="Tests" if book.has_repeats else f"{book.noun.capitalize()}s")
     axes.set_ylim(0, 1.05 * max(floor.max(), 1))
-    axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.yaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
     axes.grid(True, axis="y")
     canvas.title(axes, title)

@@ -64,9 +64,7 @@ def draw_compared(canvas: Canvas, axes: Axes, one: Compared, labels: tuple[str, 
         _ticks(axes, _kind_labels(canvas, one, kinds))
     else:
         values = [canvas.words.spoken(one.name, own) for own in values]
-        pooled = np.concatenate(values)
-        edges = bins(pooled)[:: 1 + (min(map(len, values)) < 100 < len(np.unique(pooled)))]
-        edges = np.r_[edges, 2 * edges[-1] - edges[-2]]
+        edges = bins(np.concatenate(values), min(map(len, values)))
     first, second = (100 * np.histogram(own, edges)[0] / len(own) for own in values)
     canvas.legend.append(axes.stairs(first, edges, color=RED, lw=1.8, zorder=3, label=labels[0]))
     canvas.legend.append(axes.stairs(second, edges, color=PALE, fill=True, label=labels[1]))
