@@ -1,12 +1,14 @@
 """Time and causes on planted, synthetic plant logs.
 
 python -m benchmarks.plant shifts [trials]               how often a shift is found, and how well it is dated
-python -m benchmarks.plant effects [trials] [estimator]  how often an input that only follows time is called clear
+python -m benchmarks.plant effects [trials] [estimator] [words of a table's name]
+                                                         how often an input that only follows time is called clear
 python -m benchmarks.plant causes [trials]               what a low heat is put down to
 python -m benchmarks.plant speed                         fits with dates against without, and the two questions
 """
 
 import sys
+import time
 from collections import Counter
 from dataclasses import dataclass, replace
 
@@ -87,7 +89,7 @@ STEPS = {
     "step at 15% of the year": Plant(when=0.15),
     "step at 90% of the year": Plant(when=0.9),
     "noise 20": Plant(noise=20),
-    "noise 30": Plant(noise=30),
+    "noise 40": Plant(noise=40),
     "drift 0.3": Plant(following=0.3),
     "drift 0.98": Plant(following=0.98),
     "input steps that day, 0.95": Plant(water_steps=True, following=0.95),
@@ -96,9 +98,10 @@ STEPS = {
     "60 heats": Plant(heats=60),
     "a drift of 25 MPa instead": Plant(step=0, drift=25, when=0),
 }
-REAL = {
+OTHERS = {
     "Water acts, 5 MPa a unit, with the step": Plant(water_slope=5),
     "Water acts, 5 MPa a unit, no step": replace(QUIET, water_slope=5),
+    "noise with memory 0.7": Plant(memory=0.7),
 }
 
 
@@ -126,7 +129,7 @@ def regression_finds_water(log):
     return abs(weights[-1]) > 1.96 * np.sqrt(squares / (len(y) - 5) * np.linalg.inv(terms.T @ terms)[-1, -1])
 
 
-def shifts(trials=400):
+def shifts(trials=200):
     seeds = range(int(trials))
     print("no shift | false alarms")
     for name, plant in NO_SHIFT.items():
@@ -144,9 +147,11 @@ def shifts(trials=400):
         print(line, flush=True)
 
 
-def effects(trials=40, estimator="auto"):
+def effects(trials=20, estimator="auto", only=""):
     print("table | Water: plain regression | Water: clear | Water: slope | Si: clear | Si: slope (true 10)")
-    for number, (name, plant) in enumerate({**STEPS, **REAL}.items()):
+    for number, (name, plant) in enumerate({**STEPS, **OTHERS}.items()):
+        if only not in name:
+            continue
         rows = []
         for log in map(plant.log, range(1000 * number, 1000 * number + int(trials))):
             model = fitted(log, estimator)
@@ -157,15 +162,15 @@ def effects(trials=40, estimator="auto"):
 
 def with_low_heats(log, seed, count=5, miss=30.0):
     """Makes some heats low by Si alone, and as many low by nothing recorded. Gives the log and both sets of heats."""
-    heats = np.random.default_rng(seed).choice(log["Heat"].unique(), (2, count), replace=False)
-    log, (by_si, unrecorded) = log.copy(), (log["Heat"].isin(chosen) for chosen in heats)
-    for rows, si_offset, other in ((by_si, -miss / SI_SLOPE, 0), (unrecorded, 0, -miss)):
-        # The heat keeps its own noise and its date's level. Its other inputs are made ordinary.
-        noise = log.loc[rows, "Yield (MPa)"] - _response(*(log.loc[rows, INPUTS[:3]] - 10).to_numpy().T)
-        inputs = np.random.default_rng(seed).normal([si_offset, 0, 0], 0.2, (len(log), 3))[log["Heat"][rows] - 1000]
-        log.loc[rows, INPUTS[:3]] = 10 + inputs
-        log.loc[rows, "Yield (MPa)"] = noise + _response(*inputs.T) + other
-    return log, *heats
+    # They are drawn from the heats whose inputs promise a middling result, and keep their own noise.
+    promised = _response(*(log[INPUTS[:3]] - 10).to_numpy().T)
+    middling = log["Heat"][np.abs(promised - promised.mean()) < 5].unique()
+    by_si, unrecorded = np.random.default_rng(seed).choice(middling, (2, count), replace=False)
+    log = log.assign(Si=log["Si"] - miss / SI_SLOPE * log["Heat"].isin(by_si))
+    log["Yield (MPa)"] += (
+        _response(*(log[INPUTS[:3]] - 10).to_numpy().T) - promised - miss * log["Heat"].isin(unrecorded)
+    )
+    return log, by_si, unrecorded
 
 
 def ask(model, kind, **selection):
@@ -174,11 +179,15 @@ def ask(model, kind, **selection):
 
 def put_down_to(model, heat):
     """The verdict or, where that is the inputs, the chief of them."""
-    split = ask(model, "cause", heats=(str(heat),)).results[0].splits[0]
-    return split.contributions[0].input if split.verdict == "inputs" else split.verdict
+    split = ask(model, "cause", heats=(str(heat),)).facts[0].splits[0]
+    return (
+        max(split.contributions, key=lambda one: one.size * split.miss).input
+        if split.verdict == "inputs"
+        else split.verdict
+    )
 
 
-def causes(trials=20):
+def causes(trials=10):
     plants = {"no shift": QUIET, "a 10 MPa step": Plant(step=10), "2 tests a heat": replace(QUIET, tests=2)}
     for name, plant in (plants | {"60 heats": replace(QUIET, heats=60), "noise 12": replace(QUIET, noise=12)}).items():
         tallies = {kind: Counter() for kind in ("low by Si", "low by nothing recorded", "left alone")}

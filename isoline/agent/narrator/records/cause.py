@@ -53,11 +53,11 @@ def _split(w: Writer, facts: CauseFacts, split: Split, *, is_first: bool) -> Non
         else f"its {w.label(output)} was {standing}"
     )
     gap = "against" if is_usual else _off_by(w, output, split.miss, "its miss")
-    usual = w.level(Quote("a typical result", split.usual, w.variables[output].unit), output, split.usual, {})
+    usual = w.level(Quote("the usual result", split.usual, w.variables[output].unit), output, split.usual, {})
     failed = ", and outside the specification" * split.failed
     w.say(
         "lead",
-        f"{subject}: {_results(w, split)}, {gap} the {usual} of a typical {facts.book.noun}{failed}",
+        f"{subject}: {_results(w, split)}, {gap} the usual {usual}{failed}",
         starts_line=not is_first,
     )
     if split.tests_disagree:
@@ -114,9 +114,9 @@ def _parts(w: Writer, split: Split, role: Role) -> None:
 
 
 def _input(w: Writer, split: Split, one: Contribution) -> str:
-    name, value, typical = one.input, split.at[one.input], split.baseline[one.input]
+    name, value, typical = one.input, split.at[one.input], w.model.point(w.model.typical())[one.input]
     own = w.value(name, shown(value)) if isinstance(value, str) else cell(w, name, split.entries[0], value)
-    return f"{w.label(name)} at {own} (typically {w.value(name, typical, bare=True)})"
+    return f"{w.label(name)} at {own}" + f" (typically {w.value(name, typical, bare=True)})" * (value != typical)
 
 
 def _adds(w: Writer, output: str, size: float, what: str) -> str:
@@ -137,7 +137,7 @@ def _basis(w: Writer, facts: CauseFacts, splits: list[Split]) -> None:
     if missing := list(dict.fromkeys(name for split in splits for name in split.missing)):
         w.say(
             "caveat",
-            f"it has no value of {w.labels(missing)}, which is taken as typical and could account for what is left",
+            f"it has no value of {w.labels(missing)}, which could account for what is left",
         )
     if any(split.sparse for split in splits):
         w.say("caveat", "its inputs are far from those of any other record, so treat the split as a guess")
@@ -147,6 +147,9 @@ def _basis(w: Writer, facts: CauseFacts, splits: list[Split]) -> None:
             f"the inputs predict {w.labels(unlearnt)} no better than guessing the mean, for any {facts.book.noun}",
         )
     if all(split.unseen for split in splits):
-        w.say("evidence", f"these are Shapley contributions, by a fit that never saw this {facts.book.noun}")
+        w.say(
+            "evidence",
+            f"these are Shapley contributions, by a fit that never saw this {facts.book.noun}",
+        )
     else:
         w.say("caveat", "the fit saw some of its tests, as the table's rows are grouped by another column")

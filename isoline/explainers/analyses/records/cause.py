@@ -13,10 +13,10 @@ from isoline.estimators.density import SPARSE_NEARBY
 from isoline.estimators.model import Z90, Z95, Model
 from isoline.estimators.table_model import TableModel
 from isoline.explainers.analyses.records.facts import RecordsFacts
-from isoline.explainers.analyses.why import Contribution, contributions
+from isoline.explainers.analyses.why import Contribution, sampled_shapley
 from isoline.explainers.as_data import NOT_DATA
 from isoline.explainers.query import Query
-from isoline.explainers.records.heats import Entries, Heats, between, heats_of
+from isoline.explainers.records.heats import Entries, Heats, Mask, between, heats_of
 from isoline.explainers.records.statistics import present
 from isoline.explainers.records.validation import lookup_of, specification
 
@@ -26,8 +26,9 @@ Verdict = Literal["usual", "inputs", "partly", "nothing", "date", "unclear", "sc
 # A result is usual unless fewer than this share of the other results lie beyond it, or it failed.
 _UNUSUAL = 0.25
 # The inputs explain part of a miss if they account for this share of it.
-_PART = 1 / 3
-_ENOUGH_PEERS = 20
+_PART = 1 / 4
+# The usual result is the average prediction for so many of the other records.
+_PEERS, _ENOUGH_PEERS = 256, 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,6 @@ class Split:
     other_tests: int
     day: date | None
     at: Point
-    baseline: Point
     usual: float
     contributions: tuple[Contribution, ...]
     level: float
@@ -110,78 +110,107 @@ def analyse(model: Model, query: Query, entries: Entries) -> CauseFacts:
 
 
 def _split(model: TableModel, query: Query, output: str, tests: Entries, whole_heat: Entries) -> Split:
-    heats, measured = heats_of(model), ~np.isnan(model.recorded(output)[: len(model.records.x)])
-    own = whole_heat[whole_heat < len(measured)]
-    own = own[measured[own]]
-    entries, recorded, baseline = _most_striking(model, heats, output, tests)
-    row, results = np.where(np.isnan(recorded), baseline, recorded), heats.values(output)[entries]
+    heats, values = heats_of(model), heats_of(model).values(output)
+    measured = np.flatnonzero(~np.isnan(values[: len(model.records.x)]))
+    is_own = np.isin(measured, whole_heat)
+    own, (entries, recorded) = measured[is_own], _most_striking(model, heats, output, tests)
+    row, results = np.where(np.isnan(recorded), model.typical(), recorded), values[entries]
+    peers = _like_tests(model, recorded, measured if is_own.all() else measured[~is_own])
+    # Evenly through their results, so that the sample's average is near theirs.
+    spaced = peers[np.argsort(values[peers], kind="stable")][(np.arange(_PEERS) * 2 + 1) * len(peers) // (2 * _PEERS)]
+    others = _tested_like(model, recorded, model.records.x[np.random.default_rng(0).permutation(spaced)])
     blind, unseen = model.without_rows(output, own[np.argsort(~np.isin(own, entries), kind="stable")])
-    timeline = blind.timeline(output)
     days = np.full(len(entries), np.nan) if model.ledger.days is None else model.ledger.days[entries]
+    usual, shares, level = _parts(blind, output, recorded, others, days)
+    clear, tangled = _judged(model, output, row, others)
+    order = np.argsort(-np.abs(shares), kind="stable")
+    parts = tuple(Contribution(model.inputs[c].name, float(shares[c]), 0.0, bool(clear[c])) for c in order if shares[c])
 
-    # The usual result is the typical case's over the whole period, so that a shift can account for a miss.
-    at_latest = blind.mean(output, np.array([baseline, row]))
-    usual, undated = model.moved_by(output, at_latest, timeline.average if timeline.removed else 0.0)
-    expected = float(model.moved_by(output, undated, float(np.mean(timeline.level(days))) - timeline.average))
-    stretch = usual / at_latest[0] if model.fits[output].in_logs else 1.0
-    parts = contributions(model, output, row, baseline, blind, stretch)
-
-    others = ~np.isin(np.flatnonzero(measured), own)
-    misses = np.abs(model.fits[output].residuals[others if others.any() else slice(None)])
+    result, expected = float(results.mean()), usual + float(shares.sum()) + level
+    misses = np.abs(model.fits[output].residuals[~is_own | is_own.all()])
     scatter = float(model.moved_by(output, np.array(expected), np.quantile(misses, 0.9) / Z90) - expected)
-    result = float(results.mean())
-    peers = _like_tests(model, output, row, np.flatnonzero(measured)[others])
-    beyond = float(np.mean(peers <= result if result < usual else peers >= result)) if len(peers) else 0.0
+    beyond = float(np.mean(values[peers] <= result if result < usual else values[peers] >= result))
     limits = [limit for limit in specification(model, query) if limit.name == output]
     failed = any(not between(results, limit.low, limit.high).all() for limit in limits)
     outside = tuple(v.name for v, value in zip(model.inputs, row, strict=True) if not v.covers(value))
-    alone = np.where(np.eye(len(row), dtype=bool), row, baseline)
-    unclear = (alone[model.column(part.input)] for part in parts if not part.clear)
-    left, level = result - expected, expected - float(undated)
     is_usual = not failed and (beyond >= _UNUSUAL or abs(result - usual) < scatter)
+    verdict = "usual" if is_usual else _verdict(result - usual, parts, level, result - expected, scatter)
     return Split(
         output,
-        "outside" if outside else "usual" if is_usual else _verdict(result - usual, parts, level, left, scatter),
+        "outside" if outside else verdict,
         entries=tuple(entries.tolist()),
         results=tuple(results.tolist()),
         other_tests=len(present(heats, whole_heat, output)) - len(entries),
         day=heats.day(int(entries[0])),
         at=model.point(recorded),
-        baseline=model.point(baseline),
-        usual=float(usual),
+        usual=usual,
         contributions=parts,
         level=level,
-        left=left,
+        left=result - expected,
         scatter=scatter,
         beyond=beyond,
         failed=failed,
         missing=tuple(v.name for v, value in zip(model.inputs, recorded, strict=True) if np.isnan(value)),
         outside=outside,
-        tangled=tuple(name for end in unclear for name in model.tangled_with_time(output, baseline, end)),
-        sparse=_is_alone(model, row, own),
+        tangled=tangled,
+        sparse=_is_alone(model, recorded, own),
         unseen=unseen,
     )
 
 
-def _most_striking(model: Model, heats: Heats, output: str, tests: Entries) -> tuple[Entries, Array, Array]:
-    """Of tests with different inputs, those furthest from usual: with their inputs, and the case to compare them to.
+def _parts(model: TableModel, output: str, row: Array, others: Array, days: Array) -> tuple[float, Array, float]:
+    """The usual result, which is over the whole period; each input's share; and the level on these days."""
+    in_logs, timeline = model.fits[output].in_logs, model.timeline(output)
 
-    That case is tested as they were, since an early age is no fault of a mix.
-    """
+    def mean(points: Array) -> Array:
+        return np.log(model.mean(output, points)) if in_logs else model.mean(output, points)
+
+    usual, (shares, _) = (
+        float(mean(others).mean()) + timeline.average * timeline.removed,
+        sampled_shapley(mean, row, others),
+    )
+    level = float(timeline.level(days).mean()) - timeline.average
+    if not in_logs:
+        return usual, shares, level
+    # Ratios become differences that keep their proportions and their sum.
+    total = float(shares.sum()) + level
+    stretch = math.exp(usual) * (math.expm1(total) / total if total else 1.0)
+    return math.exp(usual), stretch * shares, stretch * level
+
+
+def _judged(model: Model, output: str, row: Array, others: Array) -> tuple[Mask, tuple[str, ...]]:
+    """Whether each input has a clear effect from the others' values to this one's, and where time is why not."""
+    ends = np.quantile(others, [0.1, 0.9], axis=0, method="nearest")
+    far = np.where(np.abs(ends[0] - row) > np.abs(ends[1] - row), *ends)
+    one_input, here = np.eye(len(row), dtype=bool), np.tile(row, (len(row), 1))
+    starts = [np.where(one_input, start, row) for start in (far, model.typical())]
+    clear = np.any([model.change(output, start, here).significant for start in starts], axis=0)
+    return clear, tuple(name for start in starts[0][~clear] for name in model.tangled_with_time(output, start, row))
+
+
+def _most_striking(model: Model, heats: Heats, output: str, tests: Entries) -> tuple[Entries, Array]:
+    """Of tests with different inputs, those furthest from the typical case's, with their inputs."""
     x = np.column_stack([heats.values(variable.name)[tests] for variable in model.inputs])
     _, firsts, kinds = np.unique(np.nan_to_num(x, nan=np.inf), axis=0, return_index=True, return_inverse=True)
-    is_condition = np.isin([variable.name for variable in model.inputs], model.card.practice.test_conditions)
-    baselines = np.where(is_condition & ~np.isnan(x[firsts]), x[firsts], model.typical())
     means = np.bincount(kinds, heats.values(output)[tests]) / np.bincount(kinds)
-    kind = np.argmax(np.abs(means - model.mean(output, baselines)))
-    return tests[kinds == kind], x[firsts[kind]], baselines[kind]
+    kind = np.argmax(np.abs(means - model.mean(output, _tested_like(model, x[firsts], model.typical()))))
+    return tests[kinds == kind], x[firsts[kind]]
 
 
-def _like_tests(model: Model, output: str, row: Array, rows: Entries) -> Array:
-    """The results of those rows that share a point's test conditions, or of them all if few do."""
-    columns = [model.column(name) for name in model.card.practice.test_conditions]
-    alike = rows[(model.records.x[np.ix_(rows, columns)] == row[columns]).all(axis=1)]
-    return model.recorded(output)[alike if len(alike) >= _ENOUGH_PEERS else rows]
+def _is_condition(model: Model, tested: Array) -> Mask:
+    return np.isin([v.name for v in model.inputs], model.card.practice.test_conditions) & ~np.isnan(tested)
+
+
+def _tested_like(model: Model, tested: Array, points: Array) -> Array:
+    """Points under another's test conditions, since an early age is no fault of a mix. Their gaps become typical."""
+    return np.where(_is_condition(model, tested), tested, np.where(np.isnan(points), model.typical(), points))
+
+
+def _like_tests(model: Model, tested: Array, rows: Entries) -> Entries:
+    """Those of the rows that share a point's test conditions, or all of them if few do."""
+    columns = np.flatnonzero(_is_condition(model, tested))
+    alike = rows[(model.records.x[np.ix_(rows, columns)] == tested[columns]).all(axis=1)]
+    return alike if len(alike) >= _ENOUGH_PEERS else rows
 
 
 def _is_alone(model: Model, row: Array, own: Entries) -> bool:

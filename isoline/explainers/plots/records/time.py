@@ -65,7 +65,7 @@ def _draw_series(canvas: Canvas, axes: Axes, course: Course, series: Series) -> 
 
 
 def _draw_split(canvas: Canvas, axes: Axes, split: Split) -> None:
-    """A waterfall from the typical result to this one."""
+    """A waterfall from the usual result to this one."""
     words, output = canvas.words, split.output
     count = min(sum(abs(one.size) > split.scatter / 10 for one in split.contributions), _MOST_BARS)
     named, rest = split.contributions[:count], split.contributions[count:]
@@ -89,10 +89,10 @@ def _draw_split(canvas: Canvas, axes: Axes, split: Split) -> None:
         if kind in ("Clear effect", "No clear effect"):
             bar[0].set_label(kind)
             canvas.legend.append(bar[0])
-    canvas.legend.append(axes.axvline(usual, color=GREY, lw=1.2, ls="dashed", label="Typical", zorder=0.8))
+    canvas.legend.append(axes.axvline(usual, color=GREY, lw=1.2, ls="dashed", label="Usual", zorder=0.8))
     canvas.legend.append(axes.axvline(result, color=INK, lw=1.2, label="Measured", zorder=0.8))
     axes.set_yticks(range(len(bars)), [textwrap.fill(name, 22, max_lines=2) for name, *_ in bars])
     axes.use_sticky_edges = False
     axes.margins(x=0.15)
     axes.set(xlabel=canvas.axis(output), ylim=(len(bars) - 0.4, -0.6))
-    canvas.title(axes, "From the typical result to this one")
+    canvas.title(axes, "From the usual result to this one")
