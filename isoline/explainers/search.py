@@ -14,7 +14,8 @@ from isoline.estimators.model import Model
 from isoline.explainers.fences import Fence, breach, brought_inside
 from isoline.explainers.plant import Plant
 from isoline.explainers.query import Limit, Query
-from isoline.explainers.settings import backing, inside, keeps_ties, steps
+from isoline.explainers.settings import backing, inside, steps
+from isoline.explainers.ties import Ties
 from isoline.explainers.validation import is_output
 
 Score = Callable[[Array], Array]
@@ -80,13 +81,13 @@ class Space:
         return points
 
     @cached_property
-    def _keeps_ties(self) -> Callable[[Array], NDArray[np.bool_]]:
-        return keeps_ties(self.model)
+    def ties(self) -> Ties:
+        return Ties(self.model)
 
     def _backing(self, points: Array) -> NDArray[np.int_]:
-        """A search could trade on a tie that the records never break, so keeping them ranks higher."""
+        """3 among the records and keeping their ties, which one or two free inputs cannot be asked to."""
         levels = backing(self.model, points)
-        return levels + (levels == 2) * (self._keeps_ties(points) if self.query.kind != "map" else True)
+        return levels + (levels == 2) * (self.ties.kept(points) if len(self.free) > 2 else True)
 
     @cached_property
     def _standard(self) -> tuple[int, Array]:
@@ -118,17 +119,19 @@ class Space:
         is_kept = self.breach(points) == 0 if self.keeps_rules else True
         return (self._backing(points) >= (min(self._standard[0], 2) if as_scatter else self._standard[0])) & is_kept
 
-    def best(self, score: Score, patience: int = 1) -> Array:
+    def best(self, score: Score, patience: int = 1, ceiling: Score | None = None) -> Array:
         """The highest-scoring setting, refined from the best seeds without leaving the data.
 
         Creeping along a limit takes `patience`: that many rounds at each radius.
+        A `ceiling` is quick and never below the score, so it rules points out before the model is asked.
         """
         random = np.random.default_rng(0)
         points, scores = self.seeds, score(self.seeds)
         for radius in np.repeat(_RADII, patience):
             leaders = np.argsort(-scores, kind="stable")[:_LEADERS]
             cloud = self._scatter(points[leaders], radius, random)
-            cloud = cloud[self.allows(cloud)]
+            cloud = cloud[ceiling(cloud) > scores[leaders[-1]]] if ceiling else cloud
+            cloud = cloud[self.allows(cloud)] if len(cloud) else cloud
             points, scores = np.vstack([points[leaders], cloud]), scores[leaders]
             if len(cloud):
                 scores = np.r_[scores, score(cloud)]
@@ -151,7 +154,9 @@ class Space:
             if trial[column] == settled[column] or not self.allows(trial[None])[0]:
                 continue
             changes = (self.model.change(output, best[None], trial[None]) for output in outputs)
-            if not any(change.clear[0] for change in changes) and acceptable(trial):
+            # Moved alone, a tied input leaves the records, where no loss is clear however large it is.
+            losses = (~change.flat if column in self.ties.tied else change.clear for change in changes)
+            if not any(loss[0] for loss in losses) and acceptable(trial):
                 settled = trial
         return settled
 

@@ -1,7 +1,6 @@
 """Input values that an engineer could set. Analyses compute at these, so a printed point is the computed point."""
 
 import math
-from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -13,9 +12,6 @@ from isoline.explainers.query import Query
 
 # Extremes lie where a fit is least sure, so analyses keep off the thinnest part of a table's records.
 FRINGE_PERCENTILE = 3
-# A combination of standardised inputs with less than this variance is a tie, such as a mix's filling one cubic metre.
-_TIE_VARIANCE = 0.1
-_RECORDS_PER_INPUT = 10
 
 
 def grain(variable: Variable, values: Array) -> Array:
@@ -68,21 +64,6 @@ def backing(model: Model, points: Array) -> NDArray[np.int_]:
     near = ~model.sparse(points)
     among = near & (model.density(points) >= FRINGE_PERCENTILE) if model.card.from_table else near
     return np.asarray(near.astype(int) + among)
-
-
-def keeps_ties(model: Model) -> Callable[[Array], NDArray[np.bool_]]:
-    """A test of whether points keep each tie among a table's inputs as closely as nine records in ten do."""
-    columns = [column for column, v in enumerate(model.inputs) if not v.levels and not v.log and v.span]
-    rows = model.records.x[:: 1 + len(model.records.x) // 5000, columns]
-    rows = rows[~np.isnan(rows).any(axis=1)]
-    if not model.card.from_table or len(columns) < 2 or len(rows) < _RECORDS_PER_INPUT * len(columns):
-        return lambda points: np.ones(len(points), bool)
-    centre, scale = rows.mean(axis=0), np.maximum(rows.std(axis=0), 1e-300)
-    variances, directions = np.linalg.eigh(np.cov((rows - centre) / scale, rowvar=False))
-    # An exact tie leaves rounded settings no room, and an input that never varies is no tie.
-    ties = directions[:, (variances < _TIE_VARIANCE) & (variances > 1e-6)] / scale[:, None]
-    low, high = np.percentile((rows - centre) @ ties, [5, 95], axis=0).reshape(2, -1)
-    return lambda points: (np.abs((points[:, columns] - centre) @ ties - (low + high) / 2) <= (high - low) / 2).all(1)
 
 
 def along(row: Array, column: int, values: Array) -> Array:

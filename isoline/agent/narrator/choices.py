@@ -38,7 +38,8 @@ def optimise(w: Writer, facts: OptimiseFacts) -> None:
         w.say("caveat", f"the data cannot tell that {w.label(last.gain.output)} from the typical case's")
     if last.chance is not None:
         odds = points.chance_of(w, facts.limits, last.chance, last.support.at)
-        w.say("caveat", f"the chance that a new test there gives {w.limits(facts.limits)} is {odds}")
+        outcome = "passes" if facts.query.aims else f"gives {w.limits(facts.limits)}"
+        w.say("evidence" if facts.query.aims else "caveat", f"the chance that a new test there {outcome} is {odds}")
     plant.moved(w, last.account, "that" if last.output else "the compromise")
     _for_the_plant(w, facts, tuple(facts.query.aims))
     points.measured_nearby(w, last.predictions)

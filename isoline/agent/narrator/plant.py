@@ -41,7 +41,8 @@ def consequences(w: Writer, account: Account, said: tuple[str, ...] = (), where:
     """The limits that bear on the setting, and the tallies that have not been `said`."""
     spoken = [s for s in account.standings if s.state != "kept" or s.rule in w.facts.query.rules]
     for standing in spoken:
-        w.say("caveat", _standing(w, account, standing, where))
+        is_foregone = standing.state != "broken" and standing.rule.low == standing.rule.high
+        w.say("evidence" if is_foregone else "caveat", _standing(w, account, standing, where))
     limited = [standing.rule.of for standing in spoken if not account.start or w.facts.query.kind != "change"]
     rest = [t for t in account.tallies if t.name not in said and named(t.name) not in limited]
     for tally in (tally for tally in rest if tally.name == COST):

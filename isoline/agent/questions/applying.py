@@ -21,6 +21,9 @@ def levered_kind(turn: Turn, kind: Kind | None) -> Kind | None:
         raise one_at_a_time(turn.wording)
     if levers.swap:
         return "change"
+    if COST in levers.asked and kind == "window" and not turn.decisively("window") and not _tests_a_point(turn, kind):
+        # What it costs to meet a limit is the least that it can cost.
+        levers.aims[COST] = "min"
     if turn.aims or (last.aims and turn.leans_back and slots.chance):
         return "optimise"
     if _tests_a_point(turn, kind):

@@ -89,12 +89,12 @@ def _read_inputs(wording: Wording, slots: Slots, amounts: Sequence[Amount]) -> N
             is_firm(token)
             and len(token.variables) == 1
             and token.variable not in has_levels
-            and not _is_story(wording, index)
+            and not is_story(wording, index)
         ):
             slots.repeated += [token.variable.name] * (token.variable.name not in slots.repeated)
 
 
-def _is_story(wording: Wording, index: int) -> bool:
+def is_story(wording: Wording, index: int) -> bool:
     """Whether it stands in a remark before the question: "Nickel has got dearer. What is the yield at ...?"."""
     sentence = [*wording.outwards(index, -1, reach=40), index, *wording.outwards(index, 1, reach=40)]
     end = sentence[-1] + 1

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 
+from isoline.agent.questions.filling import is_story
 from isoline.agent.questions.goals import as_goal
 from isoline.agent.questions.mentions import better_way
 from isoline.agent.questions.reading import Declined, Unclear
@@ -103,6 +104,7 @@ def _search(turn: Turn, query: Query, limits: Mapping[str, Limit]) -> Query:
     """Adds the free inputs, the held values and the limits."""
     slots, last, inputs = turn.slots, turn.last, [variable.name for variable in turn.model.inputs]
     given = slots.levers.given
+    _require_plainly_free(turn)
     bounds, free = (
         turn.input_limits(query.kind),
         turn.free() or tuple(slots.repeated if len(slots.at) == len(inputs) else ()),
@@ -128,6 +130,19 @@ def _search(turn: Turn, query: Query, limits: Mapping[str, Limit]) -> Query:
     if len(at) == len(inputs):
         raise Unclear(f"Which input may change: {labels(turn.model.inputs, 'or')}?", lead=", varying")
     return replace(query, inputs=free, at=at, limits=(*limits.values(), *bounds.values()))
+
+
+def _require_plainly_free(turn: Turn) -> None:
+    """A remark such as "Fe is a headache." may mean that Fe must not change, and not that nothing else may."""
+    wording, free = turn.wording, {token.start for token in turn.slots.free}
+    remarked = [i for i in wording.where("input") if wording.tokens[i].start in free and is_story(wording, i)]
+    if remarked and len(turn.model.inputs) > 2 and not wording.says("flags.frees"):
+        names = labels(dict.fromkeys(wording.tokens[index].variable for index in remarked))
+        first = min([remarked[0], *wording.outwards(remarked[0], -1, reach=40)])
+        last = max([remarked[-1], *wording.outwards(remarked[-1], 1, reach=40)])
+        raise Unclear(
+            f"Shall I take {names} as given, or as free to change?", wording.span(first, last), f"{names} are"
+        )
 
 
 def inverse(turn: Turn, query: Query) -> Query:

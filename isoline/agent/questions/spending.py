@@ -61,7 +61,8 @@ def _budget_clause(wording: Wording, money: Money, *, is_cued: bool) -> range:
     words = [index for index in (*before, money.last + 1) if has(index, "cost", "spending")]
     opening = money.first - len(before) - 1
     follows_name = has(opening, "input") and not has(opening - 1, "number")
-    precedes_name = has(money.last + 1, "name") and not wording.near(money.last + 1, 1, "number", reach=3)
+    after = money.last + 1 + has(money.last + 1, "glue_after")
+    precedes_name = has(after, "name") and not wording.near(after, 1, "number", reach=3)
     if not money.currency and (precedes_name or not (words or is_cued or (money.bulk and not follows_name))):
         return range(0)
     bounding = [index for index in before if has(index, *_BOUNDING)]

@@ -32,15 +32,21 @@ def _lexicon_of(model: Model) -> Lexicon:
     return Lexicon(model, phrase_table(), typos=True)
 
 
+@lru_cache(maxsize=8)
+def _tokens_of(model: Model, text: str) -> tuple[Token, ...]:
+    """One turn is worded several times: to split it, and by each reader."""
+    lexicon = _lexicon_of(model)
+    tokens = [by_its_root(token, lexicon) for token in lexicon.tokenise(text)]
+    return tuple(_spoken(settle_mentions(tokens, model)))
+
+
 class Wording:
     def __init__(self, model: Model, text: str) -> None:
         self.model = model = model.spoken
         self.text = text = in_plain_terms(model, spelt_out(text))
         # It speaks of costs, formulas or replacements, or follows a turn that did. The LLM planner would lose them.
         self.has_levers = False
-        lexicon = _lexicon_of(model)
-        tokens = [by_its_root(token, lexicon) for token in lexicon.tokenise(text)]
-        self.set_tokens(list(_spoken(settle_mentions(tokens, model))))
+        self.set_tokens(list(_tokens_of(model, text)))
         self.set_tokens(self._with_foreign_quantities())
         self.set_tokens(self._without_small_talk())
 

@@ -22,7 +22,8 @@ from isoline.explainers.views import choose_axes, views
 
 # A missed limit outweighs any gain in a goal, each measured in shares of its output's range.
 _PENALTY = 1e6
-_PATIENCE = 3
+_PATIENCE = 2
+_NO_CHANCE = 1e-6
 
 
 @dataclass(frozen=True)
@@ -80,9 +81,13 @@ class _Search:
 
     def missed(self, x: Array) -> Array:
         """The cheapest setting sits on its limits, where half of all tests would fail, so it must make a chance."""
-        missed = shortfall(self.model, self.limits, x)
-        if self.aims and self.limits:
-            missed += np.maximum(0, self.space.query.chance - joint_chance(self.model, self.limits, x))
+        if not (self.aims and self.limits):
+            return shortfall(self.model, self.limits, x) + self.space.breach(x)
+        chance = joint_chance(self.model, self.limits, x)
+        missed = np.maximum(0, self.space.query.chance - chance)
+        # Where the chance rounds to nothing, the means still point the way.
+        if (hopeless := chance < min(_NO_CHANCE, self.space.query.chance)).any():
+            missed[hopeless] += shortfall(self.model, self.limits, x[hopeless])
         return missed + self.space.breach(x)
 
     def best(self, merit: Score, names: tuple[str, ...]) -> Array:
@@ -97,12 +102,13 @@ class _Search:
 
         def is_as_good(row: Array) -> bool:
             is_as_cheap = all(self.merit(name, row[None])[0] >= self.merit(name, found[None])[0] for name in aims)
-            return is_as_cheap and missed(row) <= missed(found)
+            return is_as_cheap and (not (now := missed(row)) or now <= missed(found))
 
-        found = space.best(score, _PATIENCE if aims and self.limits else 1)
-        # A search exploits an input that does nothing, so it runs again without those. A cost or a rule is something.
-        bound = {self.model.inputs[column].name for fence in space.fences for column in fence.columns}
-        loose = [name for name in space.names if name not in bound and not aims]
+        found = space.best(score, _PATIENCE, merit) if self.limits and not outputs else space.best(score)
+        # A search exploits an input that does nothing, so it runs again without those.
+        # To bear on a cost, a rule or a tie is to do something.
+        bound = {*space.ties.tied, *(column for fence in space.fences for column in fence.columns)}
+        loose = [self.model.inputs[column].name for column in space.free if column not in bound and not aims]
         needless = idle(self.model, (*outputs, *(limit.name for limit in self.limits)), loose, found)
         if needless == space.names:
             found = space.snap(space.row[None])[0]

@@ -28,7 +28,8 @@ MAX_OTHER_WINDOWS = 3
 _LATTICE = {1: 41, 2: 9, 3: 5}
 # A setting with this chance is safe enough that no safer one is sought.
 _SAFE = 0.999
-_GROWTH = (0.16, 0.08, 0.04, 0.02, 0.01, 0.005, 0.002)
+# Strides, in shares of an input's range.
+_GROWTH, _GROWTH_OF_A_LINE = (0.06, 0.03, 0.012), (0.16, 0.08, 0.04, 0.02, 0.01, 0.005, 0.002)
 
 
 @dataclass(frozen=True)
@@ -163,7 +164,8 @@ def _box(space: Space, outputs: tuple[str, ...], passing: Array, qualifies: Test
         variable.unscaled(variable.scaled(ends).mean()) for variable, ends in zip(model.inputs, corners.T, strict=True)
     ]
     centre = space.snap(np.array([middle]))
-    aim = centre[0] if test(centre)[0] else start
+    # The centre is held to the box's own standard: the start may lie on an edge, with no tolerance.
+    aim = centre[0] if (space.allows(centre, as_scatter=True) & qualifies(centre))[0] else start
     return Box(model.point(aim), tuple(Limit(model.inputs[c].name, *corners[:, c].tolist()) for c in columns))
 
 
@@ -212,23 +214,23 @@ def _most_central(space: Space, points: Array) -> Array:
 def _grown(space: Space, start: Array, columns: list[int], test: Test) -> Array:
     """Two opposite corners of a box grown from `start`: on all sides at once, and then on each in turn."""
     corners, sides = np.array([start, start]), list(itertools.product((0, 1), columns))
-    stride = _GROWTH.index(0.04 if len(columns) > 1 else 0.16)
+    growth = _GROWTH if len(columns) > 1 else _GROWTH_OF_A_LINE
     while len(columns) > 1:
-        trial = _widened(space, corners, sides, _GROWTH[stride])
+        trial = _widened(space, corners, sides, growth[0])
         if (trial == corners).all() or not test(_filled(start, columns, *trial[:, columns])).all():
             break
         corners = trial
-    pace = dict.fromkeys(sides, stride)
+    pace = dict.fromkeys(sides, 0)
     while pace:
         for side, column in list(pace):
-            trial = _widened(space, corners, [(side, column)], _GROWTH[pace[side, column]])
+            trial = _widened(space, corners, [(side, column)], growth[pace[side, column]])
             # Only what is new needs testing: a face or, as a line takes longer strides, the stretch up to it.
             new = trial.copy()
             new[1 - side, column] = (trial if len(columns) > 1 else corners)[side, column]
             fits = (trial != corners).any() and test(_filled(start, columns, *new[:, columns])).all()
             corners = trial if fits else corners
             # Once a stride has failed, the edge is found by halving.
-            if (not fits or pace[side, column] > stride) and (slower := pace.pop((side, column)) + 1) < len(_GROWTH):
+            if (not fits or pace[side, column]) and (slower := pace.pop((side, column)) + 1) < len(growth):
                 pace[side, column] = slower
     return corners
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from isoline.agent.questions.reading import Declined, Memory, Reading, Unclear
 from isoline.agent.questions.records.request import Request
-from isoline.agent.questions.records.singling import single_heat
+from isoline.agent.questions.records.sheet import Sheet
+from isoline.agent.questions.records.singling import single_heat, which_heat
 from isoline.agent.questions.scope import labels
 from isoline.agent.questions.turn import SEARCHES, without
 from isoline.data.variables import Point
@@ -16,42 +17,42 @@ from isoline.explainers.lookups import Lookup, Selection
 from isoline.explainers.query import Query
 
 ModelReader = Callable[[str, Memory], Reading]
+# With two spaces after it, so that it can be found again.
+_IT = "it  "
 
 
 def read_for_model(request: Request, memory: Memory, read: ModelReader) -> Reading:
-    sheet, text = request.sheet, request.sheet.text
+    sheet = request.sheet
     _refuse_periods(request)
-    if not (point := _point(request)):
-        if request.has_last:
-            last = request.last
-            return _keeping(read(text, Memory(Query("about", last.outputs, units=last.units))), memory)
-        reading = read(text, memory)
-        is_of_heat = memory.of_heat and any(memory.point.get(n) == v for n, v in reading.memory.point.items())
-        return replace(reading, memory=replace(reading.memory, of_heat=is_of_heat))
-    places = [(i, i) for i in sheet.where("heat")]
-    places += [(m.start, m.stop - 1) for sign in ("one_heat", "latest") for m in sheet.find(sign, anywhere=True)[:1]]
-    for start, end in [sheet.span(*place) for place in places[:1]]:
-        text = f"{text[:start].removesuffix('the ')} it {text[end:]}"
+    if point := _point(request):
+        return _at_heat(request, point, memory, read)
+    if request.has_last:
+        reading = read(sheet.text, Memory(_lasting(memory, Query("about", request.last.outputs))))
+        return reading if reading.query and reading.query.kind != "about" else replace(reading, memory=memory)
+    reading = read(sheet.text, memory)
+    if memory.of_heat:
+        _require_input(sheet, reading.query, "there")
+    kept = [*reading.memory.point.items(), *reading.memory.earlier.items()]
+    is_of_heat = memory.of_heat and any(value in kept for value in (*memory.point.items(), *memory.earlier.items()))
+    return replace(reading, memory=replace(reading.memory, of_heat=is_of_heat))
+
+
+def _at_heat(request: Request, point: Point, memory: Memory, read: ModelReader) -> Reading:
+    """It is read as a follow-up to a prediction at the heat's inputs, with "it" for the heat."""
+    sheet, last, text, said = request.sheet, request.last, request.sheet.text, "that heat"
+    places = [(index, index) for index in sheet.where("heat")]
+    places += [(m.start, m.stop - 1) for sign in ("one_heat", "latest") for m in sheet.find(sign, anywhere=True)]
+    if places:
+        (start, end), said = sheet.span(*places[0]), sheet.quote(*places[0])
+        text = f"{text[:start].removesuffix('the ')} {_IT} {text[end:]}"
     if sheet.says("predicts") and not sheet.where("name", "number"):
         text = "predict everything"
-    last = request.last
-    reading = read(text, Memory(Query("predict", last.outputs, at=point, limits=last.limits, units=last.units), point))
-    query = reading.query
-    is_open = query is not None and query.kind in SEARCHES and not query.inputs
-    if is_open or (sheet.says("what_to_change") and not sheet.where("input")):
-        question = f"Which input would you change in that heat: {labels(sheet.model.inputs, 'or')}?"
-        said = sheet.quote(*places[0]) if places else "that heat"
-        raise Unclear(question, (0, len(sheet.text)), f"for {said}, show the effect of")
+    reading = read(text, Memory(_lasting(memory, Query("predict", last.outputs, at=point, limits=last.limits)), point))
+    _require_input(sheet, query := reading.query, f"for {said}")
     if query is None:
         # The reply must find the heat again.
-        pending = (
-            reading.pending
-            and replace(
-                reading.pending, before=reading.pending.before.replace(" it ", f" {sheet.quote(*places[0])} ", 1)
-            )
-            if places
-            else reading.pending
-        )
+        if pending := reading.pending:
+            pending = replace(pending, before=pending.before.replace(_IT, said), after=pending.after.replace(_IT, said))
         return replace(reading, memory=memory, pending=pending, of_records=True)
     if query.kind != "about":
         varied = () if query.kind in ("rank", "predict", "why", "reliability") else query.inputs
@@ -60,29 +61,36 @@ def read_for_model(request: Request, memory: Memory, read: ModelReader) -> Readi
     return replace(reading, query=query, memory=held)
 
 
-def _keeping(reading: Reading, memory: Memory) -> Reading:
-    return reading if reading.query and reading.query.kind != "about" else replace(reading, memory=memory)
+def _require_input(sheet: Sheet, query: Query | None, where: str) -> None:
+    """With every input free, nothing would be left of the heat."""
+    is_open = query and query.kind in SEARCHES and not query.inputs and (where != "there" or sheet.where("it"))
+    if is_open or (sheet.says("what_to_change") and not sheet.where("input")):
+        question = f"Which input would you change in that heat: {labels(sheet.model.inputs, 'or')}?"
+        raise Unclear(question, (0, len(sheet.text)), f"and {where}, show the effect of")
+
+
+def _lasting(memory: Memory, query: Query) -> Query:
+    last = memory.query or query
+    return replace(query, units=last.units, costs=last.costs, given=last.given)
 
 
 def _refuse_periods(request: Request) -> None:
-    """A period in a clause of its own, with values, is the story: "last week we ran 0.9 Si. What will we get?"."""
+    """A period in a clause of its own may be the story: "last week we ran 0.9 Si. What will we get?"."""
     sheet = request.sheet
-    places = [i for i in sheet.where("period") if sheet.quote(i).casefold() != "today"]
-    places += [m.anchor for m in sheet.find("latest", anywhere=True) if sheet.has(m.anchor, "number")]
-    for index in places:
-        clause = sheet.clause(index)
-        is_asked = any(m.start in clause for m in sheet.find("model", anywhere=True)) or sheet.has(
-            clause.start, "what", "how"
-        )
-        is_story = any(sheet.has(i, "we", "past") for i in clause) and not is_asked
-        has_values = (
-            any(sheet.has(i, "number") and i != index for i in clause)
-            and not is_asked
-            and clause.stop < len(sheet.tokens) - 1
-        )
-        if not (is_story or has_values):
+    spans = [(index, index) for index in sheet.where("period") if sheet.quote(index).casefold() != "today"]
+    spans += [(index, index + 1) for index in request.cues["recent"] if sheet.has(index + 1, "records")]
+    spans += [(m.start, m.stop - 1) for m in sheet.find("latest", anywhere=True) if sheet.has(m.anchor, "number")]
+    asking = {match.start for match in sheet.find("model", anywhere=True)}
+    for first, last in spans:
+        clause = sheet.clause(first)
+        words = [index for index in clause if not first <= index <= last]
+        is_asked = asking.intersection(clause) or sheet.has(clause.start, "what", "how")
+        has_values = any(sheet.has(index, "number") for index in words) and clause.stop < len(sheet.tokens) - 1
+        is_told = any(sheet.has(i, "we", "past") for i in words) and not any(sheet.has(i, "records") for i in words)
+        is_alone = clause.start == 0 and clause.stop >= len(sheet.tokens) - 1
+        if is_asked or is_alone or not (has_values or is_told):
             raise Declined(
-                f"The model is fitted to all the records, so it cannot answer for {sheet.quote(index)!r} alone. "
+                f"The model is fitted to all the records, so it cannot answer for {sheet.quote(first, last)!r} alone. "
                 "Leave the period out, or ask for that period's means, failures or trend."
             )
 
@@ -102,7 +110,7 @@ def _point(request: Request) -> Point:
     if not name and request.has_last and (points_back or not sheet.where("output")):
         name = single_heat(sheet.model, request.last) if points_back or request.earlier.among.heats else ""
     if not name and sheet.says("one_heat") and request.has_last:
-        raise Unclear("Which heat?", sheet.span(sheet.find("one_heat", anywhere=True)[0].stop - 1), lead="heat")
+        raise which_heat(sheet)
     if not name:
         return {}
     try:
