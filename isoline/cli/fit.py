@@ -70,9 +70,9 @@ def fit(
     from isoline.explainers.plots.parity import parity_plot
 
     plan = Recipe.of(recipe).overridden(date=date, date_order=date_order)
-    added = {"specs": spec, "given": given, "test_conditions": test_condition}
-    plan = plan.overridden(**{key: (*(getattr(plan, key) or ()), *more) for key, more in added.items() if more})
-    dataset = prepare(table, output, inputs, group, sheet, plan)
+    added = {"specs": spec, "given": given}
+    plan = plan.overridden(**{key: (*getattr(plan, key), *more) for key, more in added.items() if more})
+    dataset = prepare(table, output, inputs, group, sheet, plan, test_condition or ())
     target, plot = _targets(table, dataset.outputs, save)
     if not as_json:
         typer.echo("\n".join([*dataset.notes, f"Inputs: {listing([_titled(v) for v in dataset.inputs])}.", ""]))

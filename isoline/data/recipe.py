@@ -62,7 +62,8 @@ class Recipe:
     def from_text(cls, text: str) -> Recipe:
         if len(text) > MAX_CHARACTERS:
             raise RecipeError(f"A recipe may have {MAX_CHARACTERS:,} characters. Give the .toml file that fit wrote.")
-        text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+        # Text pasted from a page or an email brings no-break spaces.
+        text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\u00a0", " ")
         try:
             document = tomllib.loads(text)
         except (ValueError, RecursionError) as error:

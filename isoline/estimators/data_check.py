@@ -10,7 +10,8 @@ from isoline.data.numbers import trimmed, with_unit
 from isoline.data.tables.vocabulary import counted, some
 from isoline.data.variables import Array, Variable, listing
 from isoline.estimators.features import Indices, some_rows
-from isoline.estimators.table_model import TableModel
+from isoline.estimators.table_model import Fit, TableModel
+from isoline.estimators.validation import fold_numbers
 
 # The chance that each test of results points at anything in a clean table with normal scatter.
 _FALSE_ALARMS = 0.01
@@ -68,7 +69,7 @@ def _suspect_results(model: TableModel, output: Variable) -> Iterator[str]:
     if len(entries) < _FEWEST:
         return
     fitted = np.log(values[entries]) if fit.in_logs else values[entries]
-    misses, harmless, tests = np.abs(fit.residuals), _HARMLESS * float(fitted.std()), len(model.outputs)
+    misses, harmless, tests = _misses(model, fit, entries), _HARMLESS * float(fitted.std()), len(model.outputs)
     if len(far := entries[_beyond(misses, misses, harmless, tests)]):
         expected = model.out_of_fold(output.name)
         cases = [
@@ -87,6 +88,17 @@ def _suspect_results(model: TableModel, output: Variable) -> Iterator[str]:
             for one, other in entries[pairs[:, apart[:_MOST_NAMED]]].T
         ]
         yield f"Repeat tests of {output.name} disagree: {_few(cases, len(apart))}."
+
+
+def _misses(model: TableModel, fit: Fit, entries: Indices) -> Array:
+    """A fold may date a step in time a few heats wrong, and that is no fault of those heats."""
+    if not fit.timeline.shifts or model.records.days is None:
+        return np.abs(fit.residuals)
+    days, folds = model.records.days[entries], fold_numbers(model.records.groups[entries])
+    redated = fit.residuals - fit.timeline.offsets(days)
+    for number, fold in enumerate(fit.folds):
+        redated[folds == number] += fold.timeline.offsets(days[folds == number])
+    return np.asarray(np.minimum(np.abs(fit.residuals), np.abs(redated)))
 
 
 def _repeats(model: TableModel, entries: Indices) -> Indices:

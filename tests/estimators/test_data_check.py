@@ -1,8 +1,11 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 import isoline
 from benchmarks.recipes import clean_table
+from isoline.estimators.data_check import check_data
 
 
 def checks(table):
@@ -50,3 +53,11 @@ def test_concretes_zeros_are_true_and_its_odd_repeat_is_found(shared):
     found = isoline.fit(shared("data/concrete.xls"), "strength", estimator="cae").card.checks
     assert not any("not reported" in check for check in found)
     assert any("row 113 has 55.9 MPa, and row 116 has 22.9" in check for check in found)
+
+
+def test_heats_beside_a_step_in_time_are_not_suspected():
+    model = isoline.load(Path(__file__).parent / "version_2" / "plant.isoline")
+    (finding,) = check_data(model)
+    # Row 25 is the first after the step, and a fold misses it by the whole step. Row 31 was planted low.
+    assert abs(model.out_of_fold("Yield strength") - model.records.y[:, 0])[model.ledger.rows[:45] == 25] > 25
+    assert ("row 25" in finding, "row 31" in finding) == (False, True)

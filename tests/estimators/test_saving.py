@@ -6,6 +6,8 @@ import stat
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -14,6 +16,8 @@ from hypothesis import strategies as st
 
 import isoline
 from benchmarks.planted import planted_table
+from isoline.data.ledger import calendar_day
+from isoline.data.practice import Practice
 from isoline.errors import ModelFileError, TableError, UnknownNameError, WriteError
 from isoline.estimators import cache, saving
 from isoline.estimators.cache import cache_folder, fit_cached
@@ -21,12 +25,14 @@ from isoline.estimators.cache import cache_folder, fit_cached
 # Fitted to 24 synthetic heats. They must load, and predict the same, in every later release.
 FIXTURES = Path(__file__).parent / "version_1"
 SAVED = FIXTURES / "auto.isoline"
+# The same holds for this, fitted to 48 synthetic heats with dates, a step in time and a recipe.
+PLANT = Path(__file__).parent / "version_2" / "plant.isoline"
 POINT = {"Si": 1.0, "Soak time": 30, "Temper": "T6"}
 
 
-def rewritten(change=lambda description: None, compression=zipfile.ZIP_STORED):
+def rewritten(change=lambda description: None, compression=zipfile.ZIP_STORED, source=SAVED):
     content = io.BytesIO()
-    with zipfile.ZipFile(SAVED) as old, zipfile.ZipFile(content, "w", compression) as new:
+    with zipfile.ZipFile(source) as old, zipfile.ZipFile(content, "w", compression) as new:
         description = json.loads(old.read("model.json"))
         change(description)
         for name in old.namelist():
@@ -206,3 +212,56 @@ for model in (isoline.load("weld-ni"), cached, *map(isoline.load, saved)):
 print(sorted({{"pandas", "scipy", "sklearn"}} & set(sys.modules)))
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+def test_a_file_of_version_1_has_numbered_records_and_no_practice():
+    model = isoline.load(SAVED)
+    assert model.ledger.rows.tolist() == list(range(1, 25))
+    assert (model.card.practice, model.card.recipe, model.card.checks) == (Practice(), "", ())
+
+
+def test_a_file_of_version_2_opens_whole():
+    model = isoline.load(PLANT)
+    predicted = model.predict({"Si": 1, "Mg": 0.8, "Temper": "T6", "Test temperature": 25}).iloc[0]
+    assert list(predicted.iloc[:4]) == pytest.approx([310.412952, 13.9656804, 299.819724, 321.006179], rel=1e-6)
+    ledger, practice = model.ledger, model.card.practice
+    assert (len(ledger.rows), ledger.names[ledger.labels[ledger.excluded[0]]]) == (48, "0005")
+    assert (ledger.slips[0].value, calendar_day(ledger.days[0])) == (3400, date(2026, 1, 1))
+    assert (practice.given, practice.test_conditions) == (("Temper",), ("Test temperature",))
+    assert (practice.specs["Yield strength"].low, practice.limits[0].high, practice.costs) == (300, 2, {"Si": 22})
+    assert model.recorded("Mg/Si") == pytest.approx(model.recorded("Mg") / model.recorded("Si"))
+    assert calendar_day(model.timeline("Yield strength").shifts[0].day) == date(2026, 1, 25)
+    assert isoline.Recipe.from_text(model.card.recipe).exclude_heats == ("0005",)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda ledger, _: ledger["names"].pop(),
+        lambda ledger, _: ledger["unfitted"].pop("Si"),
+        lambda ledger, _: ledger.update(excluded=[0]),
+        lambda ledger, _: ledger.update(days=ledger["unfitted"].pop("Si"), unfitted={}),
+        lambda ledger, _: ledger["slips"][0].update(entry=48),
+        lambda _, practice: practice.update(given=["Cu"]),
+        lambda _, practice: practice.update(costs={"Temper": 1}),
+        lambda _, practice: practice.update(derived=[]),
+        lambda _, practice: practice["derived"][0]["formula"].update(text="`Mg/Si` + 1"),
+        lambda _, practice: practice["limits"][0]["of"].update(text="open('x')"),
+        lambda _, practice: practice["specs"]["Yield strength"].update(high=0),
+    ],
+)
+def test_a_ledger_or_practice_that_disagrees_is_damaged(tmp_path, change):
+    def edit(description):
+        change(description["model"]["records"]["ledger"], description["model"]["card"]["practice"])
+
+    with pytest.raises(ModelFileError, match="damaged"):
+        load_bytes(tmp_path, rewritten(edit, source=PLANT))
+
+
+def test_many_heats_names_are_saved_apart_from_the_description(tmp_path):
+    model = isoline.load(PLANT)
+    names = tuple(f"Ü{number}" for number in range(5000))
+    model.records = replace(model.records, ledger=replace(model.records.ledger, names=names))
+    with zipfile.ZipFile(path := model.save(tmp_path / "model")) as archive:
+        assert isinstance(json.loads(archive.read("model.json"))["model"]["records"]["ledger"]["names"], dict)
+    assert isoline.load(path).ledger.names == names

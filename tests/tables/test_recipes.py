@@ -15,7 +15,7 @@ from isoline.data.tables.dataset import prepare
 from isoline.errors import RecipeError
 
 OUTPUT = 'outputs = ["Yield strength"]\n'
-TEXT = st.text().map(str.strip)
+TEXT = st.text(st.characters(codec="utf-8", exclude_characters="\u00a0")).map(str.strip)
 TEXTS = st.lists(TEXT, max_size=3).map(tuple)
 NAMES = TEXT.map("A{}".format)
 RECIPES = st.builds(
@@ -143,6 +143,16 @@ def test_plain_test_conditions_are_marked_unless_the_recipe_says_otherwise(heats
     dataset = followed(table, OUTPUT)
     assert dataset.practice.test_conditions == (dataset.inputs[2].name,) * is_condition
     assert followed(table, OUTPUT + "test_conditions = []").practice.test_conditions == ()
+    added = prepare(table, "Yield", test_conditions=["Mn"]).recipe.test_conditions
+    assert added == (*dataset.practice.test_conditions, "Mn")
+
+
+def test_points_under_the_tables_own_header_are_converted_as_the_table_was(heats):
+    recipe = Recipe.from_text(OUTPUT + "units\u00a0= {'Soak temperature' = 'K'}")
+    model = isoline.fit(heats, estimator="cae-paper", recipe=recipe)
+    in_celsius, in_kelvin = model.predict({"Soak temperature (°C)": 550}), model.predict({"Soak temperature": 823.15})
+    assert in_celsius["Yield strength"][0] == pytest.approx(in_kelvin["Yield strength"][0])
+    assert in_kelvin["in_range"][0]
 
 
 @pytest.mark.parametrize(

@@ -51,6 +51,8 @@ class Column:
     cells: pd.Series | None = None
     # Other names that a recipe gives it.
     aliases: tuple[str, ...] = ()
+    # A recipe has put it in another unit than its header gives.
+    is_converted: bool = False
 
     @property
     def name(self) -> str:

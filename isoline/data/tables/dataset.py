@@ -81,8 +81,12 @@ def prepare(
     group: Names | None = None,
     sheet: str | None = None,
     recipe: Recipe | None = None,
+    test_conditions: Sequence[str] = (),
 ) -> Dataset:
-    """Reads a table, and chooses the inputs and groups unless they are named. An argument overrides the recipe."""
+    """Reads a table, and chooses the inputs and groups unless they are named.
+
+    An argument overrides the recipe, but `test_conditions` add to its own, or to those known by name.
+    """
     recipe = (recipe or Recipe()).overridden(sheet=sheet)
     asked = {"outputs": _listed(outputs), "inputs": _listed(inputs), "group": _listed(group)}
     wanted = [name for key, names in asked.items() for name in names or getattr(recipe, key)]
@@ -127,7 +131,7 @@ def prepare(
         column.numbers = x[:, place]
         variables.append(_variable(column, column.numbers, levels, may_be_log=not levels))
     planner = Planner(table, choice, results, formulas)
-    practice = planner.practice(recipe)
+    practice = planner.practice(recipe, test_conditions)
     y = np.column_stack([column.numbers for column in results])
     outcomes = tuple(_variable(column, column.numbers) for column in results)
     unfitted = {
@@ -155,7 +159,9 @@ def prepare(
         heat=ledger.label_name if recipe.heat is None else None,
         date=ledger.date_name if recipe.date is None else None,
         date_order=recipe.date_order or date_order,
-        test_conditions=practice.test_conditions if recipe.test_conditions is None else None,
+        test_conditions=practice.test_conditions
+        if recipe.test_conditions is None
+        else (*recipe.test_conditions, *test_conditions),
         rows_of=fingerprint[:MARK_LENGTH],
         # A share that was found to be a fraction is not in the unit that its header gives.
         units={v.name: v.unit for v in (*variables, *outcomes) if v.unit not in ("", "fraction") and not recipe.units}
@@ -293,13 +299,7 @@ def _variable(column: Column, values: Array, levels: tuple[str, ...] = (), *, ma
     low, high, heading = float(np.nanmin(values)), float(np.nanmax(values)), column.heading
     log = may_be_log and spans_decades(values)
     aliases = (heading.full_name,) if heading.full_name not in ("", heading.name) else ()
-    return Variable(
-        heading.name,
-        "" if levels else heading.unit,
-        low,
-        high,
-        heading.header,
-        levels,
-        log,
-        (*aliases, *column.aliases),
-    )
+    # A table of points under the fitted header is taken to be in the model's unit, so that header must say so.
+    header = f"{heading.full_name} ({heading.unit})" if column.is_converted else heading.header
+    unit = "" if levels else heading.unit
+    return Variable(heading.name, unit, low, high, header, levels, log, (*aliases, *column.aliases))

@@ -86,6 +86,7 @@ def apply_units(table: Table, recipe: Recipe) -> list[str]:
         if column.unit and column.unit != unit and convertible(column.unit, unit):
             old, new = unit_of(column.unit), unit_of(unit)
             column.numbers = (column.numbers * old.factor + old.offset - new.offset) / new.factor
+            column.is_converted = True
             notes.append(f"Converted {column.name} from {column.unit} to {unit}.")
         elif column.unit != unit and find_unit(column.unit):
             raise RecipeError(
@@ -122,9 +123,9 @@ def excluded_rows(table: Table, ledger: Ledger, recipe: Recipe, fingerprint: str
 
 
 def _places(names: Sequence[str], wanted: Sequence[str]) -> tuple[list[int], list[str]]:
-    """Case does not count. Nor do leading zeros, which Excel drops, unless the name is there with them."""
+    """Case does not count. Nor do leading zeros or thousands marks, which Excel changes, if nothing fits exactly."""
     places: list[int] = []
-    for same in (str.casefold, lambda name: re.sub(r"^0+(?=\d)", "", name.casefold())):
+    for same in (str.casefold, lambda name: re.sub(r"^0+(?=\d)|(?<=\d)[,. ](?=\d{3}$)", "", name.casefold())):
         keys = {same(tidy(name)) for name in wanted}
         found = {place: key for place, name in enumerate(names) if (key := same(name)) in keys} if keys else {}
         places, present = [*places, *found], set(found.values())

@@ -30,15 +30,16 @@ class Planner:
         self._values = {c.name: c.numbers for c in choice.inputs if choice.roles[c] != "category"}
         self.notes: list[str] = []
 
-    def practice(self, recipe: Recipe) -> Practice:
+    def practice(self, recipe: Recipe, more_conditions: Sequence[str]) -> Practice:
         derived = tuple(filter(None, map(self._derived, self._formulas)))
         with under("given"):
             given = self._inputs(recipe.given)
+        plain = list(filter(_is_test_condition, self._values)) if recipe.test_conditions is None else []
         with under("test_conditions"):
-            conditions = self._inputs(recipe.test_conditions or ())
-        if recipe.test_conditions is None and (conditions := tuple(filter(_is_test_condition, self._values))):
+            conditions = self._inputs([*plain, *(recipe.test_conditions or ()), *more_conditions])
+        if plain:
             self.notes.append(
-                f"Took {some(conditions)} as belonging to the test, so no optimum moves it. "
+                f"Took {some(plain)} as belonging to the test, so no optimum moves it. "
                 "To change that, edit test_conditions in the recipe."
             )
         with under("specs"):

@@ -37,7 +37,7 @@ def read_grid(source: Source, sheet: str | None = None, wanted: Sequence[str] = 
         if signature in (_XLSX, _XLS):
             return read_workbook(path, sheet, wanted, zipped=signature == _XLSX)
         if sheet is not None:
-            raise TableError(f"{path.name} is not a workbook, so it has no sheets. Leave out --sheet.")
+            raise TableError(f"{path.name} is not a workbook, so it has no sheets. Leave out --sheet, or the recipe's.")
         return _read_parquet(path) if signature == _PARQUET else read_delimited(path)
     except OSError as error:
         raise TableError(f"Cannot read {path}: {error.strerror or 'it is damaged'}. Check the file.") from error
