@@ -11,6 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import isoline
 from isoline.estimators import shelf
+from isoline.explainers.plots import style
 
 FLAGS = [
     "--disable-gpu",
@@ -306,3 +307,9 @@ def test_waits_and_failures(serve, visit, fitted):
     serve("--port", service.url.rpartition(":")[2])
     turn = next_turn(page, page.locator("#ask-status").get_by_role("button", name="Try again").click)
     assert (turn["number"], turn["query"]["kind"]) == (2, "rank")
+
+
+def test_the_page_has_the_colours_of_the_plots(client):
+    stylesheet = client.get("http://localhost/page/page.css").text
+    for name in ("INK", "BLUE", "RED", "GREY", "PALE"):
+        assert f"--{name.lower()}: {getattr(style, name)};" in stylesheet

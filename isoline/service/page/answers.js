@@ -28,8 +28,9 @@ export function turnOf(turn) {
   return html("article", { class: "turn" }, html("h3", { class: "question" }, turn.question), answer);
 }
 
-function finding({ text, verdict, evidence }, id) {
-  const tag = html("span", { class: `verdict ${verdict ?? "background"}` }, VERDICTS[verdict] ?? "no claim checked");
+function finding({ text, verdict, evidence, by }, id) {
+  const unchecked = by === "llm" ? "no claim checked" : "note";
+  const tag = html("span", { class: `verdict ${verdict ?? "background"}` }, VERDICTS[verdict] ?? unchecked);
   const sentence = html("p", { class: "finding" }, text, " ", tag);
   if (evidence.length) {
     const lines = evidence.map((line) => html("span", {}, line));

@@ -57,7 +57,7 @@ function add(later) {
   turns.push(...later);
   log.append(...later.map(turnOf));
   byId("welcome").hidden = turns.length > 0;
-  byId("restart").hidden = turns.length === 0;
+  byId("restart").hidden = byId("download-conversation").disabled = turns.length === 0;
   const unasked = model.suggestions.filter((text) => turns.every((turn) => turn.question !== text));
   const suggest = (text) =>
     button(text, () => {

@@ -31,6 +31,5 @@ byId("download-report").addEventListener("click", () =>
 );
 
 byId("download-conversation").addEventListener("click", () => {
-  if (!conversationId()) return status.fail("There is no conversation yet. Ask a question, or click the map.");
   save("Writing out the conversation…", `${path("conversations", conversationId(), "report")}?form=${form.value}`);
 });

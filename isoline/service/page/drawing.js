@@ -2,7 +2,7 @@
 
 import { html, svg } from "./dom.js";
 import { CHARACTER, Frame } from "./frame.js";
-import { indexAt, isCategory, shareOf, thinned } from "./scale.js";
+import { clamp, indexAt, isCategory, shareOf, thinned } from "./scale.js";
 import { bandsOf, colourScale, rangeOf, shade } from "./shading.js";
 import { figure, plain, titleOf } from "./words.js";
 
@@ -116,13 +116,15 @@ function isolineLabels(frame, isolines) {
 function cellLabels(frame, grid, layer, quantity) {
   const indices = (axis, most) =>
     isCategory(axis) ? thinned([...axis.values.keys()], most) : thinned([...axis.values.keys()].slice(3, -2), most / 2);
+  // Above the middle of its band, a value is clear of the mark.
+  const lift = isCategory(grid.y) ? clamp(frame.height / grid.y.values.length / 2 - 10, 0, 26) : 0;
   return indices(grid.y, frame.height / 20).flatMap((row) =>
     indices(grid.x, frame.width / 40)
       .filter((column) => grid[layer][row][column] !== null)
       .map((column) =>
         valueLabel(
           frame.x(grid.x.values[column]),
-          frame.y(grid.y.values[row]),
+          frame.y(grid.y.values[row]) - lift,
           figure(grid[layer][row][column], quantity),
         ),
       ),

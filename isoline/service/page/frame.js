@@ -13,15 +13,19 @@ function shortened(text, pixels) {
   return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
 }
 
+const widest = (ticks) => CHARACTER * Math.max(2, ...ticks.map((tick) => plain(tick).length));
+
 export class Frame {
   constructor(node, across, up) {
     const { clientWidth, clientHeight } = node;
     Object.assign(this, { across, up, top: 10, height: clientHeight - 56 });
     this.upTicks = ticksOf(up, this.height / (isCategory(up) ? 16 : 48));
-    const longest = Math.max(2, ...this.upTicks.map((tick) => plain(tick).length));
-    this.left = Math.round(30 + Math.min(longest * CHARACTER, clientWidth / 5));
+    this.left = Math.round(30 + Math.min(widest(this.upTicks), clientWidth / 4));
     this.width = clientWidth - this.left - 14;
-    this.acrossTicks = ticksOf(across, this.width / (isCategory(across) ? 40 : 56));
+    this.acrossTicks = ticksOf(
+      across,
+      this.width / (isCategory(across) ? 40 : Math.max(48, widest(ticksOf(across, 8)) + 16)),
+    );
   }
 
   x = (value) => this.left + shareOf(this.across, value) * this.width;
@@ -53,14 +57,16 @@ export class Frame {
       ...this.acrossTicks.map((tick) => `M${this.x(tick)} ${bottom}v4`),
       ...this.upTicks.map((tick) => `M${left} ${this.y(tick)}h-4`),
     ];
-    const label = (kind, x, y, text, pixels) => svg("text", { class: kind, x, y }, shortened(text, pixels));
+    // A number that was cut short would be another number.
+    const label = (kind, x, y, value, pixels) =>
+      svg("text", { class: kind, x, y }, typeof value === "number" ? plain(value) : shortened(value, pixels));
     const upTitle = label("title", -top - height / 2, 9, titleOf(this.up), height);
     upTitle.setAttribute("transform", "rotate(-90)");
     return [
       svg("rect", { class: "box", x: left, y: top, width, height }),
       svg("path", { class: "box", d: marks.join("") }),
-      ...this.acrossTicks.map((tick) => label("across", this.x(tick), bottom + 14, plain(tick), room)),
-      ...this.upTicks.map((tick) => label("up", left - 7, this.y(tick), plain(tick), left - 30)),
+      ...this.acrossTicks.map((tick) => label("across", this.x(tick), bottom + 14, tick, room)),
+      ...this.upTicks.map((tick) => label("up", left - 7, this.y(tick), tick, left - 30)),
       label("title", left + width / 2, bottom + 35, titleOf(this.across), width),
       upTitle,
     ];

@@ -94,7 +94,6 @@ whenDrawn("pointermove", (event) => {
   moveTo(cellUnder(event));
 });
 whenDrawn("pointerleave", () => node.matches(":focus") || moveTo(null));
-whenDrawn("blur", () => moveTo(null));
 whenDrawn("focus", () => {
   readout.ariaLive = "polite";
   moveTo(cell ?? startingCell());

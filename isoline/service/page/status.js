@@ -22,6 +22,8 @@ export class Status {
       await work(running.signal);
       if (this.#running === running) this.node.replaceChildren();
     } catch (error) {
+      // Any other kind is a fault of the page, whose trace is wanted.
+      if (!["Error", "AbortError"].includes(error.name)) reportError(error);
       if (this.#running === running) this.fail(error.message, error.mayPass && (() => this.during(message, work)));
     } finally {
       if (this.#running === running) this.#running = null;

@@ -1,9 +1,16 @@
 // Names and numbers, written as the answers write them.
 
-const written = (value, options) =>
-  value.toLocaleString("en", { useGrouping: false, signDisplay: "negative", ...options });
+const notationOf = (size) => (size && (size < 1e-5 || size >= 1e8) ? "scientific" : "standard");
 
-const withUnit = (number, unit) => (unit === "" || unit === "%" ? number + unit : `${number} ${unit}`);
+const written = (value, options) =>
+  value.toLocaleString("en", {
+    useGrouping: false,
+    notation: notationOf(Math.abs(value)),
+    signDisplay: "negative",
+    ...options,
+  });
+
+const withUnit = (number, unit) => (unit === "" || unit === "%" ? number + unit : `${number}\u00a0${unit}`);
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -19,7 +26,8 @@ export const setting = (input, value) => withUnit(plain(value), input.unit);
 /** A result, to three figures, or two in a unit such as MPa, and with no whole digit rounded away. */
 export function figure(value, { whole } = {}) {
   const figures = whole ? 2 : 3;
-  if (Math.abs(value) >= 10 ** (figures - 1)) return written(value, { maximumFractionDigits: 0 });
+  if (Math.abs(value) >= 10 ** (figures - 1) && notationOf(Math.abs(value)) === "standard")
+    return written(value, { maximumFractionDigits: 0 });
   return written(value, { minimumSignificantDigits: value ? figures : 1, maximumSignificantDigits: figures });
 }
 
