@@ -23,7 +23,7 @@ def asks_for_comparison(model: Model, text: str) -> bool:
     words = plain_words(text)
     if len(text) > MAX_CHARACTERS or not (_COMPARING.search(words) and _LOOKING_BACK.search(words)):
         return False
-    return not Wording(model, text).where("number", "name", "strange")
+    return not Wording(model, text).where("number", "name", "strange", "record")
 
 
 def comparison(earlier: Step, later: Step) -> list[Step]:

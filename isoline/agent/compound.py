@@ -2,7 +2,7 @@
 
 import re
 
-from isoline.agent.questions.reader import MAX_CHARACTERS
+from isoline.agent.questions.reader import MAX_CHARACTERS, read_question
 from isoline.agent.questions.wording import Wording
 from isoline.data.glossary import plain_words
 from isoline.estimators.model import Model
@@ -15,6 +15,7 @@ _REQUEST = re.compile(
     r"((first|please|now) )*(whats?|which|where|why|how|give|show|tell|find|rank|map|plot|draw|compare|predict|estimate"
     r"|explain|list|(opt|max|min)imi[sz]e)\b"
 )
+_INVERTED = re.compile(r"(is|are|was|were|has|have|did|does)\b")
 # "If Mn is 1.2, then ..." is one request.
 _CONDITION = re.compile(r"(what )?(if|when|suppos(e|ing)|assum(e|ing)|given|once)\b")
 _JOINT = re.compile(
@@ -29,7 +30,9 @@ def split(model: Model, question: str) -> list[str]:
     for joint in _JOINT.finditer(question):
         before, after = question[start : joint.start()], question[joint.end() :]
         is_sequel = bool(joint["sequel"])
-        if (is_sequel or opens_request(after)) and _is_request(model, before, is_sequel):
+        is_inverted = "?" in joint[0] and _INVERTED.match(plain_words(after))
+        opens = is_sequel or opens_request(after) or (is_inverted and _is_lookup(model, after))
+        if opens and (_is_request(model, before, is_sequel) or _is_lookup(model, before)):
             parts.append(before)
             start = joint.end()
     return [*parts, question[start:]]
@@ -37,6 +40,16 @@ def split(model: Model, question: str) -> list[str]:
 
 def opens_request(text: str) -> bool:
     return bool(_REQUEST.match(plain_words(text)))
+
+
+def _is_lookup(model: Model, text: str) -> bool:
+    """A whole question about the records, which need name no column. "Heat 17 failed" is only a story."""
+    if not model.card.from_table:
+        return False
+    reading = read_question(model, text)
+    if not (reading.query and reading.query.lookup):
+        return reading.of_records and opens_request(text)
+    return bool(opens_request(text) or _INVERTED.match(plain_words(text)) or reading.query.lookup.statistic)
 
 
 def _is_request(model: Model, text: str, has_sequel: bool) -> bool:

@@ -57,7 +57,7 @@ class Context:
             is_point = query.kind == "map" and not query.end and set(query.inputs) <= set(query.at) and query.inputs
             last = replace(query, kind="predict", inputs=()) if is_point else query
             memory = Memory(last, {**query.at, **query.end}, earlier, stated[0] if len(stated) == 1 else "")
-            reading = Reading("answered", query, memory=memory)
+            reading = Reading("answered", query, memory=replace(memory, of_heat=self.memory.of_heat))
         others = [s for s in self.steps if (s.model, replace(s.query, units=query.units)) != (step.model, query)]
         steps = self.steps if query.kind == "about" else (*others[-1:], step)
         return replace(self, model=step.model, reading=replace(reading, found=step.found), steps=steps)

@@ -142,6 +142,7 @@ class Inquiry:
         if len(self.context.steps) < 2:
             self.doubt = "I need two answers to compare. What shall I work out first?"
             return
+        self.is_private |= self.context.memory.of_heat
         steps = comparison(*self.context.steps)
         # The comparison says again what this turn has found so far.
         self.parts = [part for part in self.parts if part.step not in self.context.steps]

@@ -30,7 +30,16 @@ def _candidates(subject: Model) -> list[tuple[Kind, str]]:
         ("predict", f"What is the {first.label} at {words.place({name: typical[name] for name in names})}?"),
         ("optimise", f"Which {' and '.join(labels)} give{'s' * (len(labels) == 1)} the {extreme} {last.label}?"),
         ("reliability", "How accurate is the model?" if model is subject else "How accurate is the Ni model?"),
+        *([("records", _about_records(model))] if model.card.from_table else ()),
     ]
+
+
+def _about_records(model: Model) -> str:
+    ledger, label = model.ledger, model.outputs[0].label
+    noun = "heats" if ledger.names else "rows"
+    if model.card.practice.specs:
+        return f"Which {noun} failed the specification?"
+    return f"Which 5 {noun} had the lowest {label}?" if ledger.days is None else f"Has {label} changed over time?"
 
 
 def _reads_as(subject: Model, question: str, kind: Kind) -> bool:

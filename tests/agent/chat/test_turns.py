@@ -138,7 +138,7 @@ def test_unlike_answers_are_set_side_by_side():
 def test_each_suggestion_is_answered_in_any_order(name, steel):
     chat = Chat(steel if name == "a table" else name)
     offered = suggestions(chat.subject)
-    assert len(offered) == 5
+    assert len(offered) == 5 + chat.subject.card.from_table
     for question in (*offered, offered[0]):
         assert chat.ask(question).status == "answered", question
 

@@ -7,9 +7,11 @@ import numpy as np
 from isoline.agent.questions.figures import in_figures
 from isoline.agent.questions.levers import pulls_levers
 from isoline.agent.questions.reading import Declined, Memory, Reading, Unclear, unanswered
-from isoline.agent.questions.records.asks import Composer
+from isoline.agent.questions.records.asks import lookup_asked
+from isoline.agent.questions.records.draft import Draft
+from isoline.agent.questions.records.naming import holds_identifier
 from isoline.agent.questions.records.points import ModelReader, read_for_model
-from isoline.agent.questions.records.request import FAILING, Request
+from isoline.agent.questions.records.request import FAILING, STATISTICS, Request
 from isoline.agent.questions.records.sheet import Sheet
 from isoline.agent.questions.scope import refuse_other_tasks
 from isoline.agent.questions.wording import Wording
@@ -23,110 +25,111 @@ _MOST_SETTINGS = 20
 
 
 def read_turn(model: Model, text: str, memory: Memory, read: ModelReader) -> Reading:
+    """`read` is the reader of questions for the model."""
     text = in_figures(text)
     last = memory.query if memory.query and memory.query.lookup else None
     try:
-        expects_heat = bool(last and last.lookup and last.lookup.among.heats)
-        request = Request(Sheet(model, text, expects_heat=expects_heat), last)
-        is_a_plan = not (request.heats or request.parts.periods) and pulls_levers(Wording(model, text))
-        if not (is_a_plan or _is_for_model(request) or _stays_with_model(request, memory)):
-            is_sure = _is_surely_records(request)
-            try:
-                if is_sure or _leans_to_records(request):
-                    return _looked_up(request, memory.query or Query("about"))
-            except (Unclear, Declined) as doubt:
-                refuse_other_tasks(Wording(model, text))
-                is_history = request.sheet.where("past") and request.sheet.where("output") and not memory.point
-                if is_sure or is_history or not (request.unread() or getattr(doubt, "agreed", None) is not None):
-                    raise
+        sheet = Sheet(model, text, expects_heat=bool(last and last.lookup and last.lookup.among.heats))
+        request = Request(sheet, last)
+        is_sure = _is_surely_records(request)
+        is_possible = (is_sure or _leans_to_records(request)) and not _is_for_model(request, memory)
+        if is_possible and (reading := _looked_up(request, memory, is_sure=is_sure)):
+            return reading
         reading = read_for_model(request, memory, read)
     except (Unclear, Declined, IsolineError) as reason:
         return replace(unanswered(reason, text, memory), of_records=True)
-    sheet = request.sheet
-    return replace(
-        reading, of_records=reading.of_records or bool(sheet.where("heat", "period")) or _is_surely_records(request)
-    )
+    is_private = reading.of_records or sheet.where("heat", "period") or holds_identifier(sheet.heats, text)
+    return replace(reading, of_records=bool(is_private or (is_sure and not reading.query)))
 
 
-def _looked_up(request: Request, last: Query) -> Reading:
-    if request.doubt:
-        raise request.doubt
-    query = Composer(request).query()
-    # What was said of the plant outlasts a lookup.
+def _looked_up(request: Request, memory: Memory, *, is_sure: bool) -> Reading | None:
+    """None if it only leant towards the records, and has words that a lookup has no place for."""
+    sheet, last = request.sheet, memory.query or Query("about")
+    try:
+        if request.doubt:
+            raise request.doubt
+        draft = Draft(request)
+        query = draft.query(lookup_asked(draft))
+    except (Unclear, Declined):
+        refuse_other_tasks(Wording(sheet.model, sheet.text))
+        is_history = sheet.where("past") and sheet.where("output") and not memory.point
+        if is_sure or is_history or not request.unread():
+            raise
+        return None
+    # Limits that were stated, and what was said of the plant, outlast a lookup.
     units = {name: unit for name, unit in last.units.items() if name == COST} | dict(query.units)
-    remembered = replace(query, costs=last.costs, given=last.given, units=units)
-    return Reading("answered", query, memory=Memory(remembered), of_records=True)
-
-
-def _is_for_model(request: Request) -> bool:
-    sheet = request.sheet
-    if request.says("accuracy") and not (request.parts.periods or request.parts.latest or request.says("recent")):
-        return True
-    is_judged = request.says(*FAILING, "passed", "ppk")
-    has_limit = any(t.variable in sheet.model.outputs for t in request.thresholds)
-    is_counted = (
-        request.says("ppk", "rate", "count") or sheet.says("which") or sheet.says("records") or request.has_last
-    )
-    is_supposed = sheet.free("modal") and not (
-        is_counted and has_limit and (is_judged or request.earlier.ask == "failures")
-    )
-    is_remark = all(
-        sheet.has(i, "chatter") and not sheet.has(i + 1, "number", "name", "to") for i in sheet.free("modal")
-    )
-    if sheet.find("model") or sheet.says("advice") or sheet.says("what_to_change") or (is_supposed and not is_remark):
-        return not (
-            has_limit and sheet.where("spec") and request.earlier.ask == "failures" and not sheet.where("input")
-        )
-    settings = [t for t in request.thresholds if not t.side and t.variable not in sheet.model.outputs]
-    if not settings or (request.heats and request.says("why")) or request.says("count") or sheet.says("which"):
-        return False
-    is_discrete = all(
-        len(values := np.unique(sheet.heats.values(t.variable.name))) <= _MOST_SETTINGS and t.values[0] in values
-        for t in settings
-    )
-    is_asked = request.says("mean", "median", "spread", "summary", "ppk", "rate", "time", *FAILING) or sheet.says(
-        "records"
-    )
-    goes_on = request.has_last and sheet.says("continues")
-    return bool(request.heats) or not (is_discrete and (is_asked or goes_on or request.parts.periods))
-
-
-def _stays_with_model(request: Request, memory: Memory) -> bool:
-    """With no word of heats or dates, a trend may be along an input, and a spread that of the last prediction."""
-    sheet = request.sheet
-    if request.heats or request.parts.periods or request.parts.latest or request.per or sheet.where("records"):
-        return False
-    is_related = sheet.where("input") and sheet.where("output") and not sheet.where("'and", "'time", "'date")
-    is_of_point = not request.has_last and memory.query and not sheet.where("name", "past", "record")
-    is_pointed_at = sheet.where("it") and request.says(*FAILING, "mean")
-    return bool(
-        not sheet.tokens
-        or (is_related and request.says("moved", "time", "trend") and not request.says("mean", "count", *FAILING))
-        or (is_of_point and (request.says("spread", "trend") or is_pointed_at))
-    )
+    kept = replace(query, limits=draft.limits or request.last.limits, costs=last.costs, given=last.given, units=units)
+    return Reading("answered", query, memory=Memory(kept), of_records=True)
 
 
 def _is_surely_records(request: Request) -> bool:
-    sheet = request.sheet
-    is_dated = request.parts.periods and not all(sheet.quote(i).casefold() == "today" for i in sheet.where("period"))
-    is_failing = request.says(*FAILING) or (
-        request.says("passed") and (request.says("rate", "count") or sheet.where("records"))
-    )
-    has_age = any(unit_of(variable.unit).dimension == "time" for variable in sheet.model.inputs) and sheet.where("'time")
-    is_timed = request.says("recheck", "accuracy") or (
-        request.says("time", "recent") and (not (sheet.where("input") or has_age) or sheet.where("'drift+"))
-    )
-    goes_on = request.has_last and (sheet.says("continues") or sheet.says("one_heat") or bool(sheet.where("them")))
-    is_cued = request.says("ppk", "mean", "median") or is_failing or is_timed or sheet.says("records")
-    return bool(request.heats or is_dated or request.parts.latest or request.per or is_cued or goes_on)
+    sheet, says = request.sheet, request.says
+    is_dated = any(sheet.quote(index).casefold() != "today" for index in sheet.where("period"))
+    is_selected = request.heats or is_dated or request.parts.latest or request.per
+    counts_passes = says("passed") and (says("rate", "count") or sheet.where("records", "share"))
+    # Strength "over time" may be strength against the test's age.
+    has_age = any(unit_of(variable.unit).dimension == "time" for variable in sheet.model.inputs)
+    may_be_effect = (sheet.where("input") or (has_age and sheet.where("'time"))) and not sheet.where("'drift+")
+    is_timed = says("recheck", "accuracy") or (says("time", "recent") and not may_be_effect)
+    goes_on = request.has_last and (sheet.says("continues") or sheet.says("one_heat") or sheet.where("them"))
+    is_cued = says("ppk", "mean", "median", *FAILING) or sheet.says("records")
+    return bool(is_selected or counts_passes or is_timed or goes_on or is_cued)
 
 
 def _leans_to_records(request: Request) -> bool:
+    sheet, says = request.sheet, request.says
+    is_cued = says("spread", "count", "rate", "time", "since_when") or sheet.says("leaning") or request.parts.periods
+    relates_two = sheet.where("input") and sheet.where("output")
+    is_past = sheet.where("past") and (request.thresholds or says("summary", "passed") or sheet.says("one_heat"))
+    return bool(is_cued or is_past or ((says("trend") or request.has_last) and not relates_two))
+
+
+def _is_for_model(request: Request, memory: Memory) -> bool:
+    sheet, is_recent = request.sheet, request.parts.periods or request.parts.latest or request.says("recent")
+    if not sheet.tokens or (request.says("accuracy") and not (is_recent or request.heats)):
+        return True
+    if not (request.heats or request.parts.periods) and pulls_levers(Wording(sheet.model, sheet.text)):
+        return True
+    return _supposes(request) or _states_a_point(request) or _goes_on_with_model(request, memory)
+
+
+def _supposes(request: Request) -> bool:
+    """ "How many would fail if the minimum were 300?" supposes only a limit, so it is still about the records."""
     sheet = request.sheet
-    is_cued = request.says("mean", "median", "spread", "count", "rate", "time", "since_when")
-    is_trend = request.says("trend") and not (sheet.where("input") and sheet.where("output"))
-    is_terse = request.has_last and not (sheet.where("input") and sheet.where("output"))
-    is_past = sheet.where("past") and (
-        request.thresholds or request.says("summary", "passed") or sheet.says("one_heat")
-    )
-    return bool(is_cued or is_trend or is_terse or is_past or request.parts.periods or sheet.says("leaning"))
+    has_limit = any(threshold.variable in sheet.model.outputs for threshold in request.thresholds)
+    was_judged = request.earlier.ask == "failures"
+    if has_limit and was_judged and sheet.where("spec", "floor", "ceiling") and not sheet.where("input"):
+        return False
+    if sheet.find("model") or sheet.says("advice") or sheet.says("what_to_change"):
+        return True
+    if request.heats and request.says("why") and not sheet.where("number", "'if"):
+        return False
+    is_counted = request.says("ppk", "rate", "count") or sheet.says("which") or sheet.says("records")
+    if has_limit and is_counted and (was_judged or request.says(*FAILING, "passed", "ppk")):
+        return False
+    return any(not sheet.has(i, "chatter") or sheet.has(i + 1, "number", "name", "to") for i in sheet.free("modal"))
+
+
+def _states_a_point(request: Request) -> bool:
+    """ "Mean yield at 0.95 Si" is a prediction, whereas "mean strength at 28 days" picks records."""
+    sheet, says = request.sheet, request.says
+    values = [t for t in request.thresholds if not t.side and t.variable not in sheet.model.outputs]
+    if not values or (request.heats and says("why")) or says("count") or sheet.says("which"):
+        return False
+    settings = [np.unique(sheet.heats.values(threshold.variable.name)) for threshold in values]
+    pairs = zip(values, settings, strict=True)
+    are_settings = all(len(own) <= _MOST_SETTINGS and threshold.values[0] in own for threshold, own in pairs)
+    is_asked = says(*STATISTICS, "summary", "time", *FAILING) or sheet.says("records") or request.parts.periods
+    return bool(request.heats) or not (are_settings and (is_asked or (request.has_last and sheet.says("continues"))))
+
+
+def _goes_on_with_model(request: Request, memory: Memory) -> bool:
+    """With no word of heats or dates, a trend may be along an input, and a spread that of the last prediction."""
+    sheet, says = request.sheet, request.says
+    if request.heats or request.parts.periods or request.parts.latest or request.per or sheet.where("records"):
+        return False
+    relates_two = sheet.where("input") and sheet.where("output") and not sheet.where("'and", "'time", "'date")
+    if relates_two and says("moved", "time", "trend") and not says("mean", "count", *FAILING):
+        return True
+    is_of_last = memory.query and not request.has_last and not sheet.where("name", "past", "record")
+    return bool(is_of_last and (says("spread", "trend") or (sheet.where("it") and says(*FAILING, "mean"))))

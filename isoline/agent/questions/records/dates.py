@@ -12,6 +12,7 @@ Days = tuple[date, date]
 DAY = timedelta(days=1)
 _NAMES = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
+_LAST = 4
 _COUNTS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 _DAYS_IN = {"day": 1, "week": 7, "fortnight": 14}
@@ -36,11 +37,13 @@ _FORMS = [
     ("quarter", r"{figures}[- ]?Q(?P<part>[1-4])"),
     ("month", r"{figures}[-/](?P<month>0[1-9]|1[0-2])"),
     ("month", r"(?P<month>0?[1-9]|1[0-2])/{figures}"),
+    ("seven", r"(?P<part>first|second|third|last) week (?:of|in) {month}{year}"),
+    ("quarter", r"(?P<part>last) quarter of {figures}"),
     ("half", r"{ordinal} half(?: of (?:the year|{month}))?{year}(?! of)"),
     ("day", r"(?:between (?=\w+ and ))?{day}{until}(?: of |[ -])?{month}{year}"),
     (
         "day",
-        r"(?:between (?=\w+ \w+ and \d))?{month} (?:the )?{day}{until}(?! ?(?:%|heats|[a-z]+s (?:failed|were)))\b{year}",
+        r"(?:between (?=\w+ \w+ and \d))?{month} (?:the )?{day}{until}(?! ?%)\b{year}",
     ),
     ("month", r"(?:the month of |(?P<back>last) |this )?{month}{year}"),
     ("quarter", r"(?:Q|quarter )(?P<part>[1-4]){year}"),
@@ -97,19 +100,12 @@ def whole_year(year: int) -> Stretch:
 
 def stretches(text: str) -> Iterator[tuple[int, int, Stretch]]:
     """Each with its start and its end in the text."""
-    found = sorted(
-        (
-            (match.start(), rank, form, match)
-            for rank, (form, pattern) in enumerate(_PATTERNS)
-            for match in pattern.finditer(text)
-        ),
-        key=lambda entry: entry[:2],
-    )
     end = 0
-    for start, _, form, match in found:
-        if start >= end and not _is_verb(match):
-            end = match.end()
-            yield start, end, _typed(match) if form == "typed" else _stretch(form, match.groupdict(""))
+    while found := [(form, match) for form, pattern in _PATTERNS if (match := pattern.search(text, end))]:
+        form, match = min(found, key=lambda entry: entry[1].start())
+        end = match.end()
+        if not _is_verb(match):
+            yield match.start(), end, _typed(match) if form == "typed" else _stretch(form, match.groupdict(""))
 
 
 def _is_verb(match: re.Match[str]) -> bool:
@@ -123,7 +119,7 @@ def _stretch(form: str, said: dict[str, str]) -> Stretch:
     if form in ("rolling", "current", "previous"):
         return Stretch(lambda _: _relative(form, said), today().year)
     month, part = _month(said.get("month", "")), said.get("part", "0").casefold()
-    number = _ORDINALS.get(part) or int(part)
+    number = _LAST if part == "last" else _ORDINALS.get(part) or int(part)
 
     def days(year: int) -> Days:
         if form == "day":
@@ -131,6 +127,10 @@ def _stretch(form: str, said: dict[str, str]) -> Stretch:
             return first, last
         if form == "week":
             return date.fromisocalendar(year, number, 1), date.fromisocalendar(year, number, 7)
+        if form == "seven":
+            first, last = _months(year, month, 1)
+            first = last - 6 * DAY if number == _LAST else first + 7 * (number - 1) * DAY
+            return first, first + 6 * DAY
         if form == "half" and month:
             first, last = _months(year, month, 1)
             return (first, first.replace(day=15)) if number == 1 else (first.replace(day=16), last)

@@ -13,6 +13,8 @@ _WORD = re.compile(r"#? ?\w+(?:[-/.]\w+)*|\S")
 _FILLING = frozenset({"no", "nos", "nr", "number", "numbers", "id", ".", ":", "="})
 _JOINING = frozenset({",", "and", "or", "&", "vs", "versus"})
 _DECIMAL = re.compile(r"\d+\.\d+|\d+(st|nd|rd|th)")
+# A shorter number is too common to give a heat away.
+_SHORTEST_TELLING = 4
 _WITH_UNIT = re.compile(r"[\d.]+-?(\D+)")
 
 
@@ -38,6 +40,12 @@ def named_heats(heats: Heats, text: str) -> Iterator[tuple[int, int, str]]:
             noun, last = "", ""
 
 
+def holds_identifier(heats: Heats, text: str) -> bool:
+    """Wherever it stands, and even if it is read as a value."""
+    words = (word[0].lstrip("# ") for word in _WORD.finditer(text))
+    return any(heats.identifiers.matches(word) for word in words if len(word) >= _SHORTEST_TELLING)
+
+
 def _is_identifier(heats: Heats, word: str, following: str, noun: str, *, is_led: bool) -> bool:
     variables = list(heats.variables.values())
     is_known = bool(word) and bool(heats.identifiers.matches(word))
@@ -59,11 +67,12 @@ def _is_identifier(heats: Heats, word: str, following: str, noun: str, *, is_led
         find_unit(following) and following not in ("in", "a")
     )
     # "Coil 600" is a temperature, if the table has a coiling temperature and no such coil.
+    reach = not heats.identifiers.resembling(word)
     is_setting = word.isdigit() and any(
-        noun and v.name.casefold().startswith(noun) and v.low - v.span <= int(word) <= v.high + v.span
+        noun and v.name.casefold().startswith(noun) and v.low - reach * v.span <= int(word) <= v.high + reach * v.span
         for v in variables
     )
-    return is_known or not (is_measured or is_setting or _DECIMAL.fullmatch(word)) if not is_measured else False
+    return not is_measured and (is_known or not (is_setting or _DECIMAL.fullmatch(word)))
 
 
 def _is_range(word: str) -> bool:

@@ -14,6 +14,8 @@ from isoline.explainers.lookups import Lookup, Period, Selection
 from isoline.explainers.query import Query
 
 EXTREMES = ("highest", "lowest", "best", "worst")
+STATISTICS = ("ppk", "rate", "count", "mean", "median", "spread")
+TIMING = ("time", "recheck", "accuracy", "trend")
 FAILING = ("fail", "below_spec", "above_spec")
 _IDLE = ("idle", "record", "records", "what", "how", "be", "aux", "we", "it", "them", "pause", "link", "dash", "factor")
 _PERIODS = {"dai": "day", "day": "day", "wee": "week", "mon": "month", "qua": "quarter", "yea": "year", "ann": "year"}
@@ -44,6 +46,8 @@ class Request:
         self.cues: dict[str, list[int]] = {}
         self.thresholds: list[Threshold] = []
         self.doubt: Unclear | None = None
+        bars = {index for match in sheet.find("bar") for index in (match.anchor, match.anchor + 1)}
+        sheet.used |= bars
         # A doubt counts only if the question turns out to be about the records.
         try:
             read_levels(sheet, self.parts)
@@ -53,6 +57,11 @@ class Request:
             self.doubt = doubt
         for cue in CUES:
             self.cues[cue] = [i for match in sheet.take(cue) for i in range(match.start, match.stop)]
+        # The figure itself answers a yes or a no.
+        sheet.used -= set() if sheet.has(0, "be", "aux") else bars
+        self.cues["fail"] += [
+            t.place[0] for t in self.thresholds if t.side == "outside" and t.variable in sheet.model.outputs
+        ]
 
     def says(self, *cues: str) -> bool:
         return any(self.cues[cue] for cue in cues)
@@ -120,8 +129,10 @@ class Request:
         ):
             last += 1
         said = sheet.quote(first, last)
-        if sheet.has(first, "or", "not", "versus", "compare") and first == last:
-            raise Declined(f"I cannot tell what {said!r} selects here. Give filters that all hold, as in 'A and B'.")
+        if sheet.has(first, "or", "not", "except", "versus", "compare") and first == last:
+            raise Declined(
+                f"I cannot apply {said!r} here. Select the records by one period, and by filters that all hold."
+            )
         first -= sheet.has(first - 1, "'for", "'on", "'in", "'from", "'with", "'at")
         question = f"I cannot apply {said!r} to the records. Answer without it?"
         raise Unclear(question, sheet.span(first, last), agreed="")

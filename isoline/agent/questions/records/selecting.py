@@ -45,7 +45,9 @@ def read_periods(sheet: Sheet, parts: Parts, earlier: Selection) -> None:
     by = date(years[0], 12, 31) if years else newest
     found: dict[int, list[Ends]] = {}
     for way in ("before_and_after", "span", "until", "since", "after", "before"):
-        for match in sheet.take(way, leaving=()):
+        is_pair = way == "span" and len(stretches) == 2 and sheet.says("contrasts")
+        parts.is_split |= is_pair
+        for match in () if is_pair else sheet.take(way, leaving=()):
             own = [stretches.pop(index) for index in range(match.start, match.stop) if index in stretches]
             first, last = own[-1].latest(by)
             if way == "span":
@@ -75,8 +77,7 @@ def read_periods(sheet: Sheet, parts: Parts, earlier: Selection) -> None:
             parts.latest_first = (
                 is_part
                 or sheet.has(match.start - 1, "'in", "'among", "'over")
-                or match.start < 2
-                and sheet.has(0, "'of")
+                or (match.start < 2 and sheet.has(0, "'of"))
             )
     leads = [*sheet.where("period"), *(match.start for match in sheet.find("latest", anywhere=True))]
     sheet.used |= {index - 1 for index in leads if sheet.has(index - 1, "'over")}
@@ -98,10 +99,8 @@ def read_levels(sheet: Sheet, parts: Parts) -> None:
         if not level:
             raise Unclear(f"Which {variable.label}: {choices(variable, token.text)}?", sheet.span(index))
         lead = index - 1
-        while (
-            sheet.has(lead, "'in", "'on", "'from", "'for", "'with", "'made", "record", "them")
-            or variable in sheet.tokens[lead].variables
-            and sheet.has(lead, "input")
+        while sheet.has(lead, "'in", "'on", "'from", "'for", "'with", "'made", "record", "them") or (
+            variable in sheet.tokens[lead].variables and sheet.has(lead, "input")
         ):
             lead -= 1
         is_listed = (
@@ -128,7 +127,7 @@ def selections(parts: Parts, base: Selection, *, compares: bool) -> list[Selecti
     """What the question states replaces what `base` has of the same sort."""
     periods = parts.periods if compares or parts.is_split else _joined_periods(parts.periods)
     conditions = [_alternatives(own, compares) for own in parts.conditions.values()]
-    count = max(map(len, [periods, *conditions, [base]]))
+    count = max([1, len(periods), *map(len, conditions)])
     if count > 2:
         raise Declined(_TWO_AT_A_TIME)
     if periods or parts.latest:
@@ -172,7 +171,7 @@ def opposite(sheet: Sheet, condition: Condition) -> Condition:
 
 
 def the_rest(sheet: Sheet, among: Selection, *, or_before: bool) -> Selection:
-    """The records that a selection leaves. Those on both sides of a period are no selection, but those before it are."""
+    """The records that a selection leaves. For a closed period, only those before it can be selected."""
     if len(among.where) == 1:
         return replace(among, where=(opposite(sheet, among.where[0]),))
     if among.first_day and (or_before or not among.last_day):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from isoline.agent.questions.mentions import is_name, settle_mentions
-from isoline.agent.questions.patterns import Match, Symbols
+from isoline.agent.questions.patterns import Match, Symbols, word_class
 from isoline.agent.questions.records.dates import Stretch, stretches, whole_year
 from isoline.agent.questions.records.naming import named_heats, record_nouns
 from isoline.agent.questions.records.vocabulary import CLASSES, PATTERNS, QUALITIES, RECORD_NOUNS, phrases
@@ -18,9 +18,10 @@ from isoline.language.lexicon import Lexicon
 from isoline.language.tokens import Token
 
 _MASK = "§"
-_DEGREES = frozenset({"quality", "up", "down", "highest", "lowest"})
+_DEGREES = frozenset({"quality", "poorly", "up", "down", "highest", "lowest"})
 _OWN = frozenset(CLASSES) - {"chatter", "amiss"}
 _LONGEST_QUOTE = 40
+_MOST_PPK = 3
 _SHORTEST_UNKNOWN_HEAT = 4
 
 
@@ -94,6 +95,7 @@ class Sheet:
 
         def mask(start: int, end: int, tag: str, name: str = "") -> str:
             marked[start] = Token("word", self.text[start:end], start, end, frozenset({tag, "common"}), name=name)
+            end += 2 * (text[end : end + 2] in ("'s", "’s"))
             return text[:start] + _MASK.ljust(end - start) + text[end:]
 
         # "Lot 2026-03" is a lot if there is one, but "heats 1-15 March" is a period.
@@ -116,7 +118,8 @@ class Sheet:
         is_counted = self.has(index + 1, "input", "records") or self.has(
             index - 1, "highest", "lowest", "best", "worst"
         )
-        if not token.text.isdigit() or is_valued or is_counted:
+        is_rival = self.has(index - 1, "'than") and self.where("heat") and self.heats.identifiers.matches(token.text)
+        if not token.text.isdigit() or (is_valued and not is_rival) or is_counted:
             return token
         could_be_value = any(plausible(token, variable, 1.0) for variable in self.heats.variables.values())
         if period and period[0].year - 1 <= token.value <= period[1].year + 1 and not (expects_heat or could_be_value):
@@ -130,7 +133,7 @@ class Sheet:
         is_placed = self.has(index - 1, "heat") or self.has(index - 2, "heat") or self.has(index - 1, "'was", "'did")
         is_long = len(token.text) >= _SHORTEST_UNKNOWN_HEAT - 1 and not could_be_value
         if (
-            (is_known and (is_long or is_placed and not self.has(index - 2, "name")))
+            (is_known and (is_long or (is_placed and not self.has(index - 2, "name"))))
             or (is_alike and is_long)
             or (expects_heat and is_alone)
         ):
@@ -163,6 +166,11 @@ def _as_meant(token: Token, lexicon: Lexicon) -> Token:
 
 def _symbols(token: Token) -> Symbols:
     if token.kind == "level" or (is_name(token) and not token.has("partial", "faint")):
-        return frozenset({token.kind, "name", "firm", *(token.tags & _DEGREES if token.has("quality") else ())})
+        degrees = token.tags & _DEGREES if token.has("quality", "poorly") else ()
+        return frozenset({token.kind, "name", "firm", *degrees})
+    if token.kind == "number" and 0 < token.value < _MOST_PPK and not token.unit:
+        token = replace(token, tags=token.tags | {"small"})
     is_pause = token.kind == "mark" and (token.has("stop") or token.text in ",:()—")
-    return frozenset({token.kind, *token.tags, *["name"] * is_name(token), *["pause"] * is_pause})
+    return frozenset(
+        {token.kind, word_class(token.text.casefold()), *token.tags, *["name"] * is_name(token), *["pause"] * is_pause}
+    )

@@ -26,7 +26,7 @@ _REACH = 7
 @dataclass(frozen=True)
 class Threshold:
     variable: Variable
-    # "above", "below", "between", or nothing for a plain value.
+    # "above", "below", "between", "outside", or nothing for a plain value.
     side: str
     values: tuple[float, ...]
     strict: bool
@@ -44,7 +44,7 @@ class Threshold:
 
 def read_thresholds(sheet: Sheet, expected: Sequence[str]) -> list[Threshold]:
     """A number that fits no variable stays free. `expected` are the variables under discussion."""
-    roles = {}
+    roles: dict[int, tuple[str, int, int]] = {}
     for role in ROLES:
         roles |= {m.anchor: (role, m.start, m.stop - 1) for m in sheet.take(role, leaving=("name",))}
     roles |= {index: ("", index, index) for index in sheet.free("number")}
@@ -64,7 +64,8 @@ def _threshold(sheet: Sheet, variable: Variable, numbers: list[Token], role: str
     words = range(place[0], place[1] + 1)
     end = next((end for end in _SIDES if any(sheet.has(i, end) for i in (*words, place[1] + 1))), "")
     sheet.used |= {place[1] + 1} if sheet.has(place[1] + 1, "spec", *_SIDES) else set()
-    side = _SIDES.get(role, role)
+    # "It only reached 292" states a result, and "did it reach 300?" a limit.
+    side = _SIDES.get(role, role) if role != "reach" else "" if sheet.has(place[0] - 1, "'only") else "above"
     if role in ("better", "worse"):
         if better_way(variable) is None:
             raise Unclear(f"Is that above or below {numbers[0].text}?", (sheet.span(*place)[0], numbers[0].start))
@@ -72,18 +73,27 @@ def _threshold(sheet: Sheet, variable: Variable, numbers: list[Token], role: str
     if any(sheet.has(i, "quality") and sheet.has(i, "up", "down") and sheet.tokens[i].sign < 0 for i in words):
         side = _OPPOSITE.get(side, side)
     is_open = any(sheet.has(i, "inclusive", "or", "and", "'+", "'plus") for i in words)
-    strict = side in _OPPOSITE and role not in _SIDES and not is_open
+    strict = side in _OPPOSITE and role not in (*_SIDES, "reach") and not is_open
     if sheet.has(place[0], "not") and side in _OPPOSITE:
         side, strict = _OPPOSITE[side], not strict
     values = tuple(tidy(own_value(number, variable) or 0.0) for number in numbers)
     return Threshold(
-        variable, "outside" if sheet.has(place[0], "'outside") else side, values, strict, end, place, numbers[0].unit
+        variable,
+        "outside" if any(sheet.has(i, "'outside") for i in words) else side,
+        values,
+        strict,
+        end,
+        place,
+        numbers[0].unit,
     )
 
 
 def _owner(sheet: Sheet, number: Token, first: int, last: int, expected: Sequence[str]) -> Variable | None:
     """By the name within its words, after them or before them; else by its unit and its size."""
-    if sheet.has(last + 1, "records"):
+    is_margin = sheet.has(last + 1, "above", "below") and sheet.has(
+        last + 2, "spec", "floor", "ceiling", "'average", "'mean"
+    )
+    if is_margin or (sheet.has(last + 1, "records", "'days", "'weeks", "'months") and not number.unit):
         return None
     before = first - 1
     while (
@@ -147,7 +157,9 @@ def as_limit(sheet: Sheet, threshold: Threshold) -> Limit:
     usual = own or {"higher": "floor", "lower": "ceiling"}.get(better_way(variable) or "", "")
     is_past_spec = any(sheet.has(i, "spec") for i in range(first + 1, last + 2))
     is_required = any(sheet.has(i, "'must", "'should", "'need+", "meet") for i in range(first - 3, first))
-    if threshold.end or not threshold.side:
+    if any(sheet.has(i, "reach") for i in range(first, last)):
+        end = "floor"
+    elif threshold.end or not threshold.side:
         end = threshold.end or usual
     elif is_past_spec and threshold.strict:
         end = stated[_OPPOSITE[threshold.side]]
@@ -157,7 +169,7 @@ def as_limit(sheet: Sheet, threshold: Threshold) -> Limit:
         # Against the usual side, "spec under 40" and "failed over 40" may each mean a maximum.
         is_spec = bool(sheet.where("spec", "'ppk", "'cpk", "meet")) and not sheet.has(first - 1, "fail")
         end = stated[threshold.side if is_spec else _OPPOSITE[threshold.side]]
-        is_plain = end == usual or sheet.tokens[first].kind == "mark" and stated[threshold.side] == usual
+        is_plain = end == usual or (sheet.tokens[first].kind == "mark" and stated[threshold.side] == usual)
         end = usual if is_plain or own else "" if usual or not is_spec else end
     if not end:
         number = next(sheet.tokens[i] for i in range(first, last + 1) if sheet.has(i, "number"))
