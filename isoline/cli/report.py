@@ -51,7 +51,7 @@ def report(
     from isoline.reports.forms import form_of
 
     form_of(target.suffix)
-    for source in map(Path, filter(None, (model, questions))):
+    for source in (Path(given) for given in (model, questions, recipe) if given):
         # Unlike Path.exists, this does not raise on a name that is too long.
         if all(map(os.path.exists, (source, target))) and target.samefile(source):
             raise WriteError(f"The report would overwrite {source}. Choose another path.")

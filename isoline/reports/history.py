@@ -40,7 +40,8 @@ class History:
             draft.figure(figures.of_results([time.facts], caption, {}, 2.4, across=2))
         if failures := self._failures(Lookup("failures", statistic="ppk" if self._is_production else "rate")):
             draft.heading("The records against the specification")
-            draft.say(failures.sentences)
+            doubt = "The table has no heat numbers or dates: if its rows are experiments, this describes no process."
+            draft.say([*failures.sentences, *[doubt] * (not self._is_production)])
             caption = f"The measured results against {words.limits(failures.facts.query.limits)}."
             draft.figure(figures.of_results([failures.facts], caption, {}, 2.6))
 

@@ -20,7 +20,7 @@ from isoline.reports.draft import Draft
 from isoline.reports.findings import window_in_brief
 from isoline.reports.study import Passage, Study
 
-_MOST_LEVELS_LISTED = 6
+_MOST_LEVELS_LISTED, _CURVES_ACROSS = 6, 3
 _SETTING = ("Input", "Unit", "Setting")
 # Of the sentences that only add detail to an effect.
 _MOST_DETAILS = {"student": 2, "engineer": 1, "researcher": 9}
@@ -101,12 +101,13 @@ def ranking(draft: Draft, study: Study) -> None:
     ranks = list(study.ranks.values())
     # The order itself is on the first page.
     idle = [one for rank in ranks for one in rank.having("evidence") if "no clear effect" in one.text]
-    draft.say(idle)
+    doubt = "That is the limit of what these records show, and no proof that there is none."
+    draft.say([*idle, doubt] if idle and study.model.card.from_table else idle)
     inputs = len(study.model.inputs)
     caption = "The largest change that each input makes, over the part of its range that records back"
     caption += ", with standard errors" * study.model.card.from_table
     caption += f". The first {MAX_BARS} of {inputs} inputs are shown." if inputs > MAX_BARS else "."
-    draft.figure(figures.side_by_side([rank.facts for rank in ranks], caption, 1.3))
+    draft.figure(figures.side_by_side([study.ranking_as_told(name) for name in study.ranks], caption, 1.3))
 
 
 def effects(draft: Draft, study: Study) -> None:
@@ -117,12 +118,15 @@ def effects(draft: Draft, study: Study) -> None:
         label, inputs = study.words.label(output), [study.model.input(one.facts.query.inputs[0]) for one in passages]
         if len(study.outputs) > 1:
             draft.heading(capitalised(label), 2)
-        for variable, passage in zip(inputs, passages, strict=True):
-            draft.say(study.reworded(passage.facts, _trimmed(study, passage)), "point", capitalised(variable.label))
         # The names of categories need the width of a figure of their own.
-        for group in filter(None, ([v for v in inputs if not v.levels], *([v] for v in inputs if v.levels))):
+        numeric = [variable for variable in inputs if not variable.levels]
+        rows = [numeric[start : start + _CURVES_ACROSS] for start in range(0, len(numeric), _CURVES_ACROSS)]
+        for group in (*rows, *([variable] for variable in inputs if variable.levels)):
+            own = [passages[inputs.index(variable)] for variable in group]
+            for variable, passage in zip(group, own, strict=True):
+                draft.say(study.reworded(passage.facts, _trimmed(study, passage)), "point", capitalised(variable.label))
             caption = f"{capitalised(label)} against {listing([variable.label for variable in group])}."
-            draft.figure(figures.side_by_side([passages[inputs.index(v)].facts for v in group], caption, 2.5))
+            draft.figure(figures.side_by_side([passage.facts for passage in own], caption, 2.5))
 
 
 def phases(draft: Draft, study: Study) -> None:
@@ -130,7 +134,9 @@ def phases(draft: Draft, study: Study) -> None:
         sweep = study.words.label(study.model.card.sweep)
         draft.heading(f"The phases against {sweep}")
         draft.say(study.reworded(passage.facts, passage.having("caution", "lead")))
-        draft.figure(figures.shares(passage.facts, f"The share of each phase against {sweep}."))
+        draft.figure(
+            figures.shares(passage.facts, f"The share of each phase against {sweep}, for the typical steel of Table 1.")
+        )
 
 
 def _trimmed(study: Study, passage: Passage) -> list[Sentence]:
@@ -147,7 +153,7 @@ def maps(draft: Draft, study: Study) -> None:
         query, label = passage.facts.query, study.words.label
         pair = listing([label(name) for name in query.inputs])
         titles.append(f"{label(query.outputs[0])} over {pair}")
-        sentences += study.reworded(passage.facts, passage.having("caution", "lead"))
+        sentences += study.reworded(passage.facts, passage.having("caution", "lead", "caveat"))
     draft.say(sentences)
     caption = f"{capitalised('; '.join(titles))}. The darker the shading, the more records lie nearby."
     draft.figure(figures.of_results([passage.facts for passage in study.maps], caption, study.typical))
@@ -167,7 +173,7 @@ def window(draft: Draft, study: Study) -> None:
         draft.table(
             f"{caption}, for {words.limits(facts.limits)}.{rest}", (*_SETTING, *["Window"] * bool(ranges)), rows
         )
-    draft.say(study.reworded(facts, [one for one in passage.sentences if one not in told]))
+    draft.say(study.reworded(facts, [one for one in passage.sentences if one not in told or facts.bound]))
     caption = (
         "The chance that a new test meets the specification."
         if not facts.curves
@@ -194,7 +200,7 @@ def _settings(
 
 
 def limits(draft: Draft, study: Study) -> None:
-    model, words, card = study.model, study.words, study.model.card
+    model, card = study.model, study.model.card
     draft.heading("Where the model cannot be trusted")
     outside = ["The model gives no answer outside the ranges of Table 1."]
     outside += [f"{capitalised(card.joint_limit)}."] * bool(card.joint_limit)

@@ -1,7 +1,7 @@
 """The analyses behind a report, each run, narrated and checked as a question would be."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from isoline.estimators.model import Model
 from isoline.explainers.analyses.effect import EffectFacts
 from isoline.explainers.analyses.maps import MapFacts
 from isoline.explainers.analyses.rank import Influence, RankFacts
+from isoline.explainers.curves import swing
 from isoline.explainers.facts import Facts
 from isoline.explainers.phrasing import Phrasing, describe
 from isoline.explainers.query import Query
@@ -95,6 +96,15 @@ class Study:
         facts = self.ranks[output].facts
         assert isinstance(facts, RankFacts)
         return facts.rankings[0].influences
+
+    def ranking_as_told(self, output: str) -> Facts:
+        """A ranking walks a coarser grid than an effect does. Its bars must show the figures that the text gives."""
+        facts, results = self.ranks[output].facts, [passage.facts for passage in self.effects[output]]
+        assert isinstance(facts, RankFacts)
+        curves = [one.effects[0].curve for one in results if isinstance(one, EffectFacts)]
+        sizes = {curve.input: swing(facts.model, curve).size for curve in curves}
+        bars = tuple(replace(one, size=sizes.get(one.input, one.size)) for one in self.influences(output))
+        return replace(facts, rankings=(replace(facts.rankings[0], influences=bars),))
 
     @property
     def passages(self) -> list[Passage]:

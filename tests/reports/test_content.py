@@ -226,3 +226,12 @@ def test_a_recipes_spec_is_the_default_and_the_users_replaces_it(steel, monkeypa
     monkeypatch.setattr(steel, "card", replace(steel.card, practice=replace(steel.card.practice, specs=specs)))
     assert window_query(steel, ["C <= 0.4"], {}).limits == (Limit("C", high=0.4), Limit("final_hardness", low=260))
     assert window_query(steel, ["hardness <= 250"], {}).limits == (Limit("final_hardness", high=250),)
+
+
+def test_concrete_has_a_tolerance_on_each_side_and_no_figure_that_goes_unqualified(shared):
+    model = isoline.fit(shared("data/concrete.xls"), ["Concrete compressive strength"])
+    document = reports.build(model, ["strength >= 40"])
+    assert "± 0 " not in words(document.blocks)
+    # The weakest mix measured 2.3 MPa.
+    assert "No record is as low as 0 MPa" in words(section(document, "The strongest inputs together"))
+    assert "rows with age 28 days failed" in words(section(document, "The records against the specification"))

@@ -1,8 +1,8 @@
 """Wording for maps."""
 
 from isoline.agent.narrator import effects, points
-from isoline.agent.narrator.writer import Writer
-from isoline.crosscheck.claims import Quote
+from isoline.agent.narrator.writer import Role, Writer
+from isoline.crosscheck.claims import Quote, Value, Within
 from isoline.data.numbers import significant
 from isoline.data.variables import Point, listing
 from isoline.explainers.analyses.maps import Landscape, MapFacts
@@ -34,6 +34,7 @@ def surface(w: Writer, facts: MapFacts) -> None:
         near = "near the records, " if w.model.card.from_table and not facts.sparse else ""
         text = f"{opening}{near}{w.label(landscape.view.output)} ranges from {low} to {high}"
         w.say("evidence" if facts.support else "lead", text)
+        _beyond_records(w, landscape, "evidence" if facts.support else "caveat")
     if facts.agreement is not None and abs(facts.agreement) >= _TOGETHER and not facts.support:
         w.topic = ""
         digits = w.stated(Quote("the correlation", facts.agreement), significant(facts.agreement, 2), "", {})
@@ -43,6 +44,18 @@ def surface(w: Writer, facts: MapFacts) -> None:
         for one in landscape.effects:
             w.topic = f"{one.curve.input} on {one.curve.output}"
             effects.course(w, one, "evidence", f"at {w.place(_on_axes(facts, one.curve.held))}, ")
+
+
+def _beyond_records(w: Writer, landscape: Landscape, role: Role) -> None:
+    output = w.variables[landscape.view.output]
+    slack = w.model.flat_swing(output.name)
+    for end, excess, limits, word in (
+        (landscape.lowest, output.low - landscape.lowest.mean, Within(high=output.low), "low"),
+        (landscape.highest, landscape.highest.mean - output.high, Within(low=output.high), "high"),
+    ):
+        if w.model.card.from_table and excess > slack:
+            w.claim(Value(output.name), limits, end.at)
+            w.say(role, f"no record is as {word} as {w.mean(output.name, end.mean, end.at)}, so that figure is a guess")
 
 
 def _comparison(w: Writer, facts: MapFacts, landscape: Landscape) -> None:

@@ -66,10 +66,10 @@ def _course(w: Writer, course: Course, of: Subset) -> None:
         if not course.unexplained or seen.explained / seen.turn.size > _PART:
             _seen(w, course, seen)
     turns = [*course.unexplained] or [seen.turn for seen in course.seen]
-    if len(turns) == 1 and not turns[0].gradual:
-        _either_side(w, course.name, turns[0].day, of)
     errors = listing([_size(w, course, turn.stderr, "the shift's standard error") for turn in turns])
     w.say("evidence", f"the standard error of {'its size is' if len(turns) == 1 else 'their sizes is'} {errors}")
+    if len(turns) == 1 and not turns[0].gradual:
+        _either_side(w, course.name, turns[0].day, of)
     w.say("evidence", f"this rests on {records()}", private=True)
 
 
