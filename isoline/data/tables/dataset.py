@@ -1,7 +1,7 @@
 """From a user's table to the arrays that a model is fitted to."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -12,29 +12,25 @@ from isoline.data.practice import Practice
 from isoline.data.recipe import Recipe
 from isoline.data.tables.columns import Codes, Column, Mask
 from isoline.data.tables.derived import Formulas, computed, with_derived
-from isoline.data.tables.entries import HEAT, carried_down, label_column, with_dates, with_labels
+from isoline.data.tables.entries import HEAT
 from isoline.data.tables.following import (
     MARK_LENGTH,
     apply_aliases,
     apply_units,
-    column_named,
-    columns_named,
     excluded_rows,
 )
 from isoline.data.tables.grouping import find_groups
-from isoline.data.tables.inputs import Choice, choose_inputs
 from isoline.data.tables.limits import MIN_ROWS
+from isoline.data.tables.naming import Names, choose, completed, find_named, listed, start_ledger
 from isoline.data.tables.planning import Planner
-from isoline.data.tables.roles import Role, role_of
+from isoline.data.tables.roles import role_of
 from isoline.data.tables.scales import spans_decades
 from isoline.data.tables.slips import Typed, set_slips_aside
 from isoline.data.tables.sources import Source, fingerprint_of, read_grid
 from isoline.data.tables.table import Table, read_table
 from isoline.data.tables.vocabulary import counted, quoted, some
 from isoline.data.variables import Array, Variable
-from isoline.errors import RecipeError, TableError
-
-Names = str | Sequence[str]
+from isoline.errors import TableError
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,18 +58,6 @@ class Dataset:
     recipe: Recipe = field(default_factory=Recipe)
 
 
-@dataclass(frozen=True)
-class _Named:
-    """The columns that the caller or the recipe named, by their exact names."""
-
-    outputs: list[str]
-    inputs: list[str]
-    group: list[str]
-    ignored: list[str]
-    heat: list[str]
-    date: list[str]
-
-
 def prepare(
     source: Source,
     outputs: Names | None = None,
@@ -88,19 +72,19 @@ def prepare(
     An argument overrides the recipe, but `test_conditions` add to its own, or to those known by name.
     """
     recipe = (recipe or Recipe()).overridden(sheet=sheet)
-    asked = {"outputs": _listed(outputs), "inputs": _listed(inputs), "group": _listed(group)}
+    asked = {"outputs": listed(outputs), "inputs": listed(inputs), "group": listed(group)}
     wanted = [name for key, names in asked.items() for name in names or getattr(recipe, key)]
-    labelling = [*asked["group"], *recipe.group, *_listed(recipe.heat or None)]
+    labelling = [*asked["group"], *recipe.group, *listed(recipe.heat or None)]
     table = read_table(read_grid(source, recipe.sheet or sheet, wanted), labelling)
     notes = [f"Read {counted(len(table.rows), 'row')} and {counted(len(table.columns), 'column')}.", *table.notes]
     notes += [*apply_aliases(table, recipe), *apply_units(table, recipe)]
     table, formulas, derived_notes = with_derived(table, recipe)
     # Derived columns may have aliases too.
     notes += [*derived_notes, *apply_aliases(table, recipe)]
-    named = _find_named(table, recipe, asked, formulas)
+    named = find_named(table, recipe, asked, formulas)
 
     fingerprint = fingerprint_of(source)
-    ledger, date_order, date_notes = _start_ledger(table, recipe, named)
+    ledger, date_order, date_notes = start_ledger(table, recipe, named)
     excluded, exclusion_notes = excluded_rows(table, ledger, recipe, fingerprint)
     typed: Typed = []
     notes += [*exclusion_notes, *_set_results_aside(table, named.outputs, formulas, typed)]
@@ -110,12 +94,8 @@ def prepare(
     table, rest = table.take(measured), table.take(~measured)
 
     results, labels = list(map(table.exactly, named.outputs)), list(map(table.exactly, named.group))
-    choice = _choose(table, named, formulas)
+    choice = choose(table, named)
     notes += choice.notes
-    unused = [c.name for c in table.columns if c not in (*results, *choice.inputs) and c.name not in formulas]
-    listed = {name for names in vars(named).values() for name in names}
-    if recipe.inputs and not asked["inputs"] and (new := [name for name in unused if name not in listed]):
-        notes.append(f"The recipe does not mention {some(new)}. Add each to its inputs, or to ignored.")
     categories = [column for column in choice.inputs if choice.roles[column] == "category"]
     for column in (*choice.inputs, *results):
         notes += [] if column in categories else column.vouch(table.rows)
@@ -147,26 +127,9 @@ def prepare(
     if copies.any():
         x, y, groups = x[~copies], y[~copies], pd.factorize(groups[~copies])[0]
 
-    chosen = [variable.name for variable in variables]
-    apart = (ledger.label_name, ledger.date_name, *named.group, *named.ignored)
-    still_ignored = [name for name in recipe.ignored if column_named(table, name) not in choice.inputs]
-    is_settled = bool(recipe.inputs) and not asked["inputs"]
-    recipe = recipe.overridden(
-        outputs=tuple(named.outputs) if asked["outputs"] else None,
-        group=tuple(named.group) if asked["group"] else None,
-        inputs=None if is_settled else tuple(chosen),
-        ignored=None if is_settled else (*still_ignored, *(name for name in unused if name not in apart)),
-        heat=ledger.label_name if recipe.heat is None else None,
-        date=ledger.date_name if recipe.date is None else None,
-        date_order=recipe.date_order or date_order,
-        test_conditions=practice.test_conditions
-        if recipe.test_conditions is None
-        else (*recipe.test_conditions, *test_conditions),
-        rows_of=fingerprint[:MARK_LENGTH],
-        # A share that was found to be a fraction is not in the unit that its header gives.
-        units={v.name: v.unit for v in (*variables, *outcomes) if v.unit not in ("", "fraction") and not recipe.units}
-        or None,
-    )
+    recipe, recipe_notes = completed(recipe, named, table, (*variables, *outcomes), ledger)
+    conditions = (*recipe.test_conditions, *test_conditions) if recipe.test_conditions else practice.test_conditions
+    recipe = replace(recipe, date_order=recipe.date_order or date_order, rows_of=fingerprint[:MARK_LENGTH])
     return Dataset(
         table.name,
         tuple(variables),
@@ -175,46 +138,14 @@ def prepare(
         y,
         groups,
         choice.balance,
-        (*notes, *_input_notes(variables, x), *planner.notes, *date_notes, *group_notes),
+        (*notes, *recipe_notes, *_input_notes(variables, x), *planner.notes, *date_notes, *group_notes),
         choice.parts,
         any(HEAT.search(c.name) for c in table.columns if c in labels or choice.roles.get(c) in ("lot", "identifier")),
         replace(ledger, unfitted=unfitted),
         practice,
         fingerprint,
-        recipe,
+        replace(recipe, test_conditions=conditions),
     )
-
-
-def _find_named(table: Table, recipe: Recipe, asked: dict[str, list[str]], formulas: Formulas) -> _Named:
-    def found(key: str) -> list[str]:
-        """An argument may name a column loosely, as the person who typed it is there to read the notes."""
-        if asked.get(key):
-            return list(dict.fromkeys(table.find(text).name for text in asked[key]))
-        names = _listed(getattr(recipe, key) or None)
-        # Where the inputs are listed, an ignored column that has gone is no loss.
-        if key == "ignored" and (recipe.inputs or asked["inputs"]):
-            names = [name for name in names if column_named(table, name)]
-        return [column.name for column in columns_named(table, key, names)]
-
-    named = _Named(*(found(each.name) for each in fields(_Named)))
-    for key in ("units", "aliases"):
-        columns_named(table, key, getattr(recipe, key))
-    if not named.outputs:
-        raise TableError(f"Name an output. The columns of {table.name} are {some([c.name for c in table.columns])}.")
-    if not asked["inputs"] and (both := [name for name in named.inputs if name in named.ignored]):
-        raise RecipeError(f"The recipe has {both[0]} under both inputs and ignored. Remove it from one.")
-    return replace(named, inputs=list(dict.fromkeys(s for name in named.inputs for s in sources_of(name, formulas))))
-
-
-def _start_ledger(table: Table, recipe: Recipe, named: _Named) -> tuple[Ledger, str, list[str]]:
-    roles = {column: role_of(column) for column in table.columns}
-    dates = [c for c, role in roles.items() if c.name in named.date or (recipe.date is None and role == "date")]
-    ledger = Ledger(table.rows.to_numpy(np.intp))
-    ledger, order, notes = with_dates(ledger, table, dates, recipe.date_order, asked=bool(named.date))
-    heat = table.exactly(named.heat[0]) if named.heat else None
-    if recipe.heat is None:
-        heat = label_column(roles, list(map(table.exactly, named.group)))
-    return carried_down(with_labels(ledger, heat)) if heat else ledger, order, notes
 
 
 def _set_results_aside(table: Table, outputs: list[str], formulas: Formulas, typed: Typed) -> list[str]:
@@ -226,16 +157,6 @@ def _set_results_aside(table: Table, outputs: list[str], formulas: Formulas, typ
     for name, formula in formulas.items():
         table.exactly(name).numbers = computed(formula, table)
     return notes
-
-
-def _choose(table: Table, named: _Named, formulas: Formulas) -> Choice:
-    stated: dict[Column, Role] = {table.exactly(name): "date" for name in named.date}
-    stated |= {c: "lot" for c in map(table.exactly, named.heat) if role_of(c) not in ("lot", "identifier")}
-    own = replace(table, columns=[c for c in table.columns if c.name not in formulas or c.name in named.outputs])
-    outputs, inputs, group, ignored = (
-        list(map(table.exactly, names)) for names in (named.outputs, named.inputs, named.group, named.ignored)
-    )
-    return choose_inputs(own, outputs, inputs, group, ignored, stated)
 
 
 def _input_notes(inputs: list[Variable], x: Array) -> Iterator[str]:
@@ -265,10 +186,6 @@ def _values(column: Column, variable: Variable) -> Array:
         return column.numbers
     places = {level.casefold(): place for place, level in enumerate(variable.levels)}
     return np.array([*(places.get(label.casefold(), np.nan) for label in column.labels()), np.nan])[column.codes]
-
-
-def _listed(names: Names | None) -> list[str]:
-    return [] if names is None else [names] if isinstance(names, str) else [str(name) for name in names]
 
 
 def _measured(table: Table, output: Column, kept: Mask) -> Mask:
