@@ -68,7 +68,7 @@ def plant_log() -> pd.DataFrame:
     heats.loc[SHORT_OF_SI] = [0.816, 0.771, 0.468, 0.224, 7.341, 15.212, 292, 12.9]
     heats.loc[UNEXPLAINED] = [0.948, 0.783, 0.473, 0.217, 7.362, 15.281, 287, 12.1]
     dates = pd.Timestamp("2026-01-01") + pd.to_timedelta(np.arange(len(heats)) * 365 // len(heats), "D")
-    heats.loc[dates < STEP_DAY, "Yield strength (MPa)"] += STEP
+    heats.loc[dates < pd.Timestamp(STEP_DAY), "Yield strength (MPa)"] += STEP
     retests = heats[random.random(len(heats)) < _RETESTED_SHARE].copy()
     retests.iloc[:, 6:] += random.normal(0, _RETEST_NOISE, (len(retests), 2))
     log = pd.concat([heats, retests]).sort_index(kind="stable").round({"Yield strength (MPa)": 0, "Elongation (%)": 1})

@@ -161,3 +161,21 @@ def test_awkward_heats(awkward, heat, words):
 
 def test_rows_with_no_date_are_counted_out(awkward):
     assert "2 rows with no date" in ask(awkward, "time").text
+
+
+def test_a_test_at_a_rare_condition_is_held_against_others_carried_to_it():
+    log = replace(SMALL, step=0).log(0).assign(Age=np.resize([7, 28, 7, 28, 14, 28, 7, 28, 14, 90], 120))
+    log["Yield (MPa)"] += 60 * np.log(log["Age"] / 28)
+    log.loc[9, ["Si", "Mg", "Speed", "Yield (MPa)"]] = 10, 10, 10, 420
+    model = isoline.fit(log, "Yield", [*INPUTS, "Age"], recipe=Recipe(test_conditions=("Age",)))
+    (split,) = why(model, 1009).facts[0].splits
+    assert (split.verdict, split.usual) == ("nothing", pytest.approx(467, abs=8))
+    assert "Age" not in [one.input for one in split.contributions]
+
+
+def test_a_heat_with_no_inputs_is_left_unexplained():
+    log = replace(SMALL, step=0).log(0)
+    log.loc[9, [*INPUTS, "Yield (MPa)"]] = np.nan, np.nan, np.nan, np.nan, 350
+    answer = why(fitted(log), 1009)
+    assert "Nothing that you recorded explains this" in answer.text
+    assert answer.plot()

@@ -19,7 +19,7 @@ _VERDICTS = {
     "partly": "what you recorded explains only part of this",
     "nothing": "nothing that you recorded explains this",
     "date": "this goes chiefly with when it was made",
-    "unclear": "this goes with inputs whose effects are not clear in the data",
+    "unclear": "this goes chiefly with inputs whose effects are not clear in the data",
     "scatter": "no input stands out, and the largest part of this is ordinary scatter",
 }
 
@@ -100,9 +100,8 @@ def _parts(w: Writer, split: Split, role: Role) -> None:
     if abs(split.level) > least:
         clauses.append(f"the level at its date {_adds(w, output, split.level, 'its date')}")
     if split.verdict in _VERDICTS:
-        clear = [one for one in split.contributions if one.clear]
-        chief = w.label(max(clear, key=lambda one: one.size * split.miss).input) if clear else ""
-        w.say(role, _VERDICTS[split.verdict].format(chief=chief))
+        chief = max(split.contributions, key=lambda one: one.size * split.miss, default=None)
+        w.say(role, _VERDICTS[split.verdict].format(chief=chief and w.label(chief.input)))
     w.say(role, listing(clauses))
     reach = Quote("what is left, in standard deviations", abs(split.left) / (split.scatter or 1.0))
     w.claim(reach, Within(high=2) if split.left_is_ordinary else Within(low=1.9), {})

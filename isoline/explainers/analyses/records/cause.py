@@ -115,10 +115,7 @@ def _split(model: TableModel, query: Query, output: str, tests: Entries, whole_h
     is_own = np.isin(measured, whole_heat)
     own, (entries, recorded) = measured[is_own], _most_striking(model, heats, output, tests)
     row, results = np.where(np.isnan(recorded), model.typical(), recorded), values[entries]
-    peers = _like_tests(model, recorded, measured if is_own.all() else measured[~is_own])
-    # Evenly through their results, so that the sample's average is near theirs.
-    spaced = peers[np.argsort(values[peers], kind="stable")][(np.arange(_PEERS) * 2 + 1) * len(peers) // (2 * _PEERS)]
-    others = _tested_like(model, recorded, model.records.x[np.random.default_rng(0).permutation(spaced)])
+    others, their_results = _peers(model, output, recorded, measured[~is_own | is_own.all()])
     blind, unseen = model.without_rows(output, own[np.argsort(~np.isin(own, entries), kind="stable")])
     days = np.full(len(entries), np.nan) if model.ledger.days is None else model.ledger.days[entries]
     usual, shares, level = _parts(blind, output, recorded, others, days)
@@ -129,7 +126,7 @@ def _split(model: TableModel, query: Query, output: str, tests: Entries, whole_h
     result, expected = float(results.mean()), usual + float(shares.sum()) + level
     misses = np.abs(model.fits[output].residuals[~is_own | is_own.all()])
     scatter = float(model.moved_by(output, np.array(expected), np.quantile(misses, 0.9) / Z90) - expected)
-    beyond = float(np.mean(values[peers] <= result if result < usual else values[peers] >= result))
+    beyond = float(np.mean(their_results <= result if result < usual else their_results >= result))
     limits = [limit for limit in specification(model, query) if limit.name == output]
     failed = any(not between(results, limit.low, limit.high).all() for limit in limits)
     outside = tuple(v.name for v, value in zip(model.inputs, row, strict=True) if not v.covers(value))
@@ -206,11 +203,17 @@ def _tested_like(model: Model, tested: Array, points: Array) -> Array:
     return np.where(_is_condition(model, tested), tested, np.where(np.isnan(points), model.typical(), points))
 
 
-def _like_tests(model: Model, tested: Array, rows: Entries) -> Entries:
-    """Those of the rows that share a point's test conditions, or all of them if few do."""
-    columns = np.flatnonzero(_is_condition(model, tested))
+def _peers(model: Model, output: str, tested: Array, rows: Entries) -> tuple[Array, Array]:
+    """The inputs and results of a sample of the rows, under a point's test conditions: as measured, if enough were."""
+    columns, results = np.flatnonzero(_is_condition(model, tested)), heats_of(model).values(output)
     alike = rows[(model.records.x[np.ix_(rows, columns)] == tested[columns]).all(axis=1)]
-    return alike if len(alike) >= _ENOUGH_PEERS else rows
+    rows = alike if len(alike) >= _ENOUGH_PEERS else rows
+    # Evenly through their results, so that the sample's average is near theirs.
+    rows = rows[np.argsort(results[rows], kind="stable")][(np.arange(_PEERS) * 2 + 1) * len(rows) // (2 * _PEERS)]
+    rows = np.random.default_rng(0).permutation(rows)
+    own = _tested_like(model, np.full(len(tested), np.nan), model.records.x[rows])
+    moved = _tested_like(model, tested, own)
+    return moved, results[rows] + model.mean(output, moved) - model.mean(output, own)
 
 
 def _is_alone(model: Model, row: Array, own: Entries) -> bool:
@@ -224,6 +227,11 @@ def _verdict(miss: float, parts: tuple[Contribution, ...], level: float, left: f
     if side * left > Z95 * scatter:
         return "partly" if max(inputs, unclear, side * level) > _PART * abs(miss) else "nothing"
     # One input can stand out even where others pull the other way.
-    inputs = max([inputs, *(side * part.size for part in parts if part.clear)])
-    shares: dict[Verdict, float] = {"inputs": inputs, "date": side * level, "unclear": unclear, "scatter": side * left}
+    chief = max(parts, key=lambda part: side * part.size, default=Contribution("", 0.0, 0.0, clear=False))
+    of_inputs: Verdict = "inputs" if chief.clear else "unclear"
+    shares: dict[Verdict, float] = {
+        of_inputs: max(inputs, unclear, side * chief.size),
+        "date": side * level,
+        "scatter": side * left,
+    }
     return max(shares, key=shares.__getitem__)

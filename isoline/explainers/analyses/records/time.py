@@ -97,17 +97,18 @@ def _course(model: TableModel, heats: Heats, name: str, entries: Entries) -> Cou
     scaled = np.log(values) if in_logs else values
     shifts = _shifts(heats, entries, scaled)
     level = _level(days, scaled, shifts)
-    seen, unexplained, residuals = tuple(Seen(turn_of(shift)) for shift in shifts), (), None
+    seen, residuals = tuple(Seen(turn_of(shift)) for shift in shifts), None
+    beyond: tuple[Shift, ...] = ()
     if name in model.fits and len(fitted := entries[entries < len(model.records.x)]):
         left = model.unexplained(name)
         is_whole = len(fitted) == np.sum(~np.isnan(left + heats.days[: len(left)]))
         beyond = model.timeline(name).shifts if is_whole else _shifts(heats, fitted, left[fitted])
-        unexplained, fitted_days = tuple(map(turn_of, beyond)), heats.days[fitted]
+        fitted_days = heats.days[fitted]
         residuals = Series(fitted_days, left[fitted], _level(fitted_days, left[fitted], beyond))
         seen = _explained(model, name, fitted[some_rows(len(fitted), _MOST_ROWS)], shifts, left)
     searched = count >= FEWEST_HEATS and np.ptp(np.floor(days)) > 0
     results = Series(days, values, np.exp(level) if in_logs else level)
-    period = heats.period(entries)
+    period, unexplained = heats.period(entries), tuple(map(turn_of, beyond))
     return Course(name, count, len(entries), period, bool(searched), in_logs, seen, unexplained, results, residuals)
 
 

@@ -46,11 +46,13 @@ def _draw_series(canvas: Canvas, axes: Axes, course: Course, series: Series) -> 
     shown = order[some_rows(len(order), _MOST_POINTS)]
     moments = (86400 * series.days[shown]).astype("datetime64[s]")
     few, label = len(shown) < 150, "Tests" if len(shown) == len(order) else "A sample of the tests"
-    dots = {"ms": 4.5 if few else 2.5, "alpha": 0.8 if few else 0.45, "mew": 0, "color": BLUE}
-    canvas.legend += axes.plot(moments, spoken(series.values[shown]), "o", label=label, **dots)
+    size, alpha = (4.5, 0.8) if few else (2.5, 0.45)
+    canvas.legend += axes.plot(
+        moments, spoken(series.values[shown]), "o", ms=size, alpha=alpha, mew=0, c=BLUE, label=label
+    )
     canvas.legend += axes.plot(moments, spoken(series.level[shown]), color=RED, lw=2, label="Fitted level")
-    locator = AutoDateLocator(minticks=3, maxticks=8)
-    axes.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))
+    locator = AutoDateLocator(minticks=3, maxticks=8)  # type: ignore[no-untyped-call]
+    axes.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
     axes.grid(True)
     turns = course.unexplained if is_residual else [seen.turn for seen in course.seen]
     kinds = " and ".join(dict.fromkeys("drift" if turn.gradual else "step" for turn in turns)) or "no step or drift"
@@ -77,7 +79,8 @@ def _draw_split(canvas: Canvas, axes: Axes, split: Split) -> None:
     usual, result = words.spoken(output, np.array([split.usual, split.result]))
     starts = usual + np.cumsum(sizes) - sizes
     reach = Z95 * words.spoken(output, np.array(split.scatter), difference=True)
-    band = axes.barh(len(bars) - 1, 2 * reach, 0.9, starts[-1] - reach, color=PALE, label="Ordinary scatter (95%)")
+    band = axes.barh(len(bars) - 1, 2 * reach, 0.9, starts[-1] - reach, color=PALE)[0]
+    band.set_label("Ordinary scatter (95%)")
     canvas.legend.append(band)
     fills = {"Clear effect": BLUE, "No clear effect": "white", "Not explained": RED}
     for place, ((_, _, kind), start, size) in enumerate(zip(bars, starts, sizes, strict=True)):
