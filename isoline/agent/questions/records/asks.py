@@ -24,7 +24,8 @@ def lookup_asked(draft: Draft) -> Lookup:
     if names and not (len(names) > 1 and says(*STATISTICS)):
         return of_heats(draft, names)
     is_timed, was_judged = _is_timed(draft), is_about_failures(earlier)
-    is_judged = says(*FAILING, "passed", "ppk") or (was_judged and not (says(*_OF_VALUES) or is_timed))
+    is_of_them = bool(draft.inputs and draft.sheet.where("them")) and not says("why", "differ")
+    is_judged = says(*FAILING, "passed", "ppk") or (was_judged and not (says(*_OF_VALUES) or is_timed or is_of_them))
     draft.place_thresholds(is_judged=is_judged)
     lookup = _selected(draft, names, is_timed=is_timed)
     if is_timed:
@@ -34,7 +35,7 @@ def lookup_asked(draft: Draft) -> Lookup:
         raise Unclear("Over which period, such as the last 30 days?", span, lead="in")
     if not (_is_grouped(lookup) or _suspects_input(draft)):
         request.disallow("moved")
-    if draft.follows and not draft.has_ask and earlier.ask not in ("heat", "cause"):
+    if draft.follows and not (draft.has_ask or (was_judged and is_of_them)) and earlier.ask not in ("heat", "cause"):
         return _as_before(draft, lookup)
     # "How does yield differ between A and B?" asks for the yields.
     is_of_results = lookup.against and draft.outputs and not (says("why") or draft.sheet.where("factor"))
@@ -61,7 +62,8 @@ def _selected(draft: Draft, names: tuple[str, ...], *, is_timed: bool) -> Lookup
     among, *others = draft.selections(afresh=is_timed and not sheet.says("continues"))
     is_reselected = request.parts or request.per or draft.categories or is_timed
     against = others[0] if others else None if is_reselected else draft.earlier.against
-    if draft.says("rest") and not against:
+    is_judged = draft.says(*FAILING, "passed") or is_about_failures(draft.earlier)
+    if draft.says("rest") and not against and (among.where or not is_judged):
         against = the_rest(sheet, among, or_before=False)
     if against:
         request.allow("compare", "versus", "or", "between", "amiss")

@@ -11,7 +11,7 @@ from isoline.agent.questions.records.asks import lookup_asked
 from isoline.agent.questions.records.draft import Draft
 from isoline.agent.questions.records.naming import holds_identifier
 from isoline.agent.questions.records.points import ModelReader, read_for_model
-from isoline.agent.questions.records.request import FAILING, STATISTICS, Request
+from isoline.agent.questions.records.request import FAILING, STATISTICS, TIMING, Request
 from isoline.agent.questions.records.sheet import Sheet
 from isoline.agent.questions.scope import refuse_other_tasks
 from isoline.agent.questions.wording import Wording
@@ -53,7 +53,7 @@ def _looked_up(request: Request, memory: Memory, *, is_sure: bool) -> Reading | 
     except (Unclear, Declined):
         refuse_other_tasks(Wording(sheet.model, sheet.text))
         is_history = sheet.where("past") and sheet.where("output") and not memory.point
-        if is_sure or is_history or not request.unread():
+        if is_sure or is_history or (sheet.where("records") and request.thresholds) or not request.unread():
             raise
         return None
     # Limits that were stated, and what was said of the plant, outlast a lookup.
@@ -100,7 +100,8 @@ def _supposes(request: Request) -> bool:
     was_judged = request.earlier.ask == "failures"
     if has_limit and was_judged and sheet.where("spec", "floor", "ceiling") and not sheet.where("input"):
         return False
-    if sheet.find("model") or sheet.says("advice") or sheet.says("what_to_change"):
+    is_advice = any(not sheet.has(match.start - 1, "fail") for match in sheet.find("advice", anywhere=True))
+    if sheet.find("model") or is_advice or sheet.says("what_to_change"):
         return True
     if request.heats and request.says("why") and not sheet.where("number", "'if"):
         return False
@@ -119,7 +120,7 @@ def _states_a_point(request: Request) -> bool:
     settings = [np.unique(sheet.heats.values(threshold.variable.name)) for threshold in values]
     pairs = zip(values, settings, strict=True)
     are_settings = all(len(own) <= _MOST_SETTINGS and threshold.values[0] in own for threshold, own in pairs)
-    is_asked = says(*STATISTICS, "summary", "time", *FAILING) or sheet.says("records") or request.parts.periods
+    is_asked = says(*STATISTICS, *TIMING, *FAILING, "summary") or sheet.says("records") or request.parts.periods
     return bool(request.heats) or not (are_settings and (is_asked or (request.has_last and sheet.says("continues"))))
 
 
@@ -129,7 +130,8 @@ def _goes_on_with_model(request: Request, memory: Memory) -> bool:
     if request.heats or request.parts.periods or request.parts.latest or request.per or sheet.where("records"):
         return False
     relates_two = sheet.where("input") and sheet.where("output") and not sheet.where("'and", "'time", "'date")
-    if relates_two and says("moved", "time", "trend") and not says("mean", "count", *FAILING):
+    is_drifting = any(sheet.has(index - 1, "output") for index in sheet.where("'drift+"))
+    if relates_two and not is_drifting and says("moved", "time", "trend") and not says("mean", "count", *FAILING):
         return True
     is_of_last = memory.query and not request.has_last and not sheet.where("name", "past", "record")
     return bool(is_of_last and (says("spread", "trend") or (sheet.where("it") and says(*FAILING, "mean"))))

@@ -50,7 +50,7 @@ _FORMS = [
     ("quarter", r"{ordinal} quarter(?: of the year)?{year}"),
     ("half", r"H(?P<part>[12]){year}"),
     ("week", r"(?:(?:iso |calendar )?week|wk|cw|kw|w) ?(?P<part>\d\d?){year}"),
-    ("rolling", r"(?:last|past|previous|latest|recent) {count} {unit}s?"),
+    ("rolling", r"(?:last|past|previous|latest|recent) {count} (?P<unit>day|week|wk|month|mth|quarter|year|yr)s?"),
     ("rolling", r"(?:past|(?<=in the )last|(?<=over the )last|(?<=for the )last|(?<=during the )last) {unit}(?! of)"),
     ("current", r"(?:(?:this|current) {unit}(?: to date)?|today)"),
     ("current", r"{unit}[ -]to[ -]date"),
@@ -156,7 +156,7 @@ def _typed(match: re.Match[str]) -> Stretch:
 
 def _relative(form: str, said: dict[str, str]) -> Days:
     now, count = today(), said.get("count", "").casefold() or "1"
-    unit = next(name for name in (*_DAYS_IN, *_MONTHS_IN) if name.startswith(said["unit"].casefold()))
+    unit = next(name for name in (*_DAYS_IN, *_MONTHS_IN) if name.startswith(said["unit"][:1].casefold()))
     times = _COUNTS.index(count) + 1 if count in _COUNTS else int(count)
     if form == "rolling" or unit == "fortnight":
         if unit in _DAYS_IN:

@@ -27,8 +27,13 @@ class Draft:
         self.last = request.last if self.follows else Query("records")
         self.earlier = self.last.lookup or Lookup("summary")
         self.outputs = tuple(v.name for v in request.named if v in self.model.outputs)
-        self.inputs = tuple(v.name for v in request.named if v not in self.model.outputs and not v.levels)
-        self.categories = [variable.name for variable in request.named if variable.levels]
+        # "The mean strength by age" makes a category of a number, but "the top five by Si" does not.
+        led = [named[0] for i, named in request.mentions.items() if sheet.has(i - 1, "by", "'per", "'each")]
+        others = [variable for variable in request.named if variable not in self.model.outputs]
+        self.categories = [
+            v.name for v in others if v.levels or (v in led and not (self.extremes or self.says("listed")))
+        ]
+        self.inputs = tuple(variable.name for variable in others if variable.name not in self.categories)
         self.limits: tuple[Limit, ...] = ()
 
     def _follows(self) -> bool:

@@ -108,7 +108,10 @@ class Request:
         if self.heats:
             sentence = sheet.clause(index, "stop")
             is_story = sentence.stop < len(sheet.tokens) - 1 and sheet.tokens[sentence.stop].text != "?"
-            return sheet.has(index, "chatter") or (is_story and sheet.tokens[index].kind == "word")
+            is_plain = sheet.has(index, "chatter") or (
+                self.says("why") and sheet.has(index, "ordinary") and not sheet.has(index, "not", "'next", "'previous")
+            )
+            return is_plain or (is_story and sheet.tokens[index].kind == "word")
         return (
             sheet.has(index, "chatter")
             and sheet.has(sheet.clause(index).start, "chatter", "we")

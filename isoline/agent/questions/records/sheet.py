@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 
-from isoline.agent.questions.mentions import is_name, settle_mentions
+from isoline.agent.questions.mentions import is_firm, is_name, settle_mentions
 from isoline.agent.questions.patterns import Match, Symbols, word_class
 from isoline.agent.questions.records.dates import Stretch, stretches, whole_year
 from isoline.agent.questions.records.naming import named_heats, record_nouns
@@ -143,9 +143,16 @@ class Sheet:
 
 def _parted(token: Token, lexicon: Lexicon) -> list[Token]:
     """The reject rate is no column that the table lacks: it is counted from the records."""
-    words = re.finditer(r"\w+", token.text) if token.kind == "foreign" else ()
+    words = re.finditer(r"\w+", token.text) if token.kind in ("foreign", "word") and " " in token.text else ()
     parts = [part for word in words for part in lexicon.tokenise(word[0], token.start + word.start())]
-    return [replace(part, kind="word") for part in parts] if parts and parts[0].has("fail") else [token]
+    if token.kind == "foreign" and parts and parts[0].has("fail"):
+        return [replace(part, kind="word") for part in parts]
+    # Nor is the water content anything but the water.
+    return (
+        parts
+        if len(parts) == 2 and is_firm(parts[0]) and not parts[0].has("partial") and parts[1].has("link")
+        else [token]
+    )
 
 
 def _as_meant(token: Token, lexicon: Lexicon) -> Token:

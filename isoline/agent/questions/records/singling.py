@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from isoline.agent.questions.mentions import better_way
 from isoline.agent.questions.reading import Declined, Unclear
 from isoline.agent.questions.records.draft import Draft
@@ -13,6 +11,7 @@ from isoline.agent.questions.records.thresholds import as_limit
 from isoline.agent.questions.scope import labels
 from isoline.data.variables import Variable
 from isoline.estimators.model import Model
+from isoline.explainers.analyses.records.rows import listed
 from isoline.explainers.lookups import Lookup, Selection, Statistic
 from isoline.explainers.query import Query
 from isoline.explainers.records.heats import heats_of
@@ -21,20 +20,20 @@ from isoline.explainers.records.validation import columns
 _USUAL_LIST = 5
 
 
-def single_heat(model: Model, query: Query) -> str:
-    """The one heat that a lookup comes down to. It is empty if there are several."""
-    heats, lookup = heats_of(model), query.lookup
-    if lookup is None or lookup.ask not in ("heat", "cause", "list"):
-        return ""
-    if len(lookup.among.heats) == 1:
-        return lookup.among.heats[0]
-    entries = heats.select(lookup.among).entries
-    if not len(entries):
+def listed_heats(model: Model, query: Query) -> tuple[str, ...]:
+    """The heats that a lookup names, or that its list holds."""
+    lookup, heats = query.lookup, heats_of(model)
+    if lookup is None or lookup.ask != "list":
+        return lookup.among.heats if lookup else ()
+    if not len(entries := heats.select(lookup.among).entries):
         raise Declined("No heat in the records fits that. Widen the period or the filter.")
-    if lookup.most == 1:
-        values = heats.values(columns(query)[0])[entries]
-        return heats.name(entries[np.argsort(values if lookup.statistic == "lowest" else -values, kind="stable")[0]])
-    return heats.name(entries[0]) if heats.count(entries) == 1 else ""
+    return tuple(dict.fromkeys(listed(model, query, entries).rows.heat))
+
+
+def single_heat(model: Model, query: Query) -> str:
+    """It is empty unless the lookup comes down to one."""
+    names = listed_heats(model, query)
+    return names[0] if len(names) == 1 else ""
 
 
 def which_heat(sheet: Sheet) -> Unclear:
@@ -46,10 +45,7 @@ def which_heat(sheet: Sheet) -> Unclear:
 def meant_heats(draft: Draft) -> tuple[str, ...]:
     request, sheet, names = draft.request, draft.sheet, tuple(draft.request.heats)
     if names:
-        is_run = any(sheet.has(i + 1, "to", "dash") or sheet.has(i - 1, "between") for i in sheet.where("heat")[:-1])
-        if (is_run and not sheet.says("contrasts")) or any(
-            sheet.has(i - 1, "'since", "'after", "'before") for i in sheet.where("heat")
-        ):
+        if sheet.says("from_heat") or (sheet.says("run_of_heats") and not sheet.says("contrasts")):
             raise Declined("I cannot take a run of heats by their identifiers. Name each, or give their dates.")
         if request.parts:
             raise Declined("Name the heats, or select them by a period or a category, but not both.")
@@ -62,6 +58,12 @@ def meant_heats(draft: Draft) -> tuple[str, ...]:
         lookup = Lookup("list", draft.selections()[0])
         lookup = ranked(draft, lookup) if is_ranked else lookup
         return (single_heat(draft.model, Query("records", draft.outputs, draft.inputs, lookup=lookup)),)
+    if (
+        draft.earlier.most
+        and not (draft.extremes or request.parts)
+        and (sheet.where("them", "it") or draft.says("why"))
+    ):
+        return listed_heats(draft.model, draft.last)
     is_of_many = request.parts or draft.extremes or request.per or draft.lists or draft.says(*STATISTICS, *TIMING)
     if draft.follows and not is_of_many:
         is_of_one = draft.says("why", "differ") or sheet.where("it")

@@ -88,6 +88,14 @@ def test_a_what_if_starts_from_the_heats_own_inputs(plants):
     assert read_question(model, "what if heat 24817 had 0.95 Si?").query.at == {**recorded, "Si": 0.95}
 
 
+def test_they_are_the_heats_that_were_ranked(plants):
+    model = plants["press"]
+    ranking = read_question(model, "Which 3 heats had the highest Si?")
+    entries = (-model.recorded("Si")).argsort()[:3]
+    names = read_question(model, "what was their yield?", ranking).query.lookup.among.heats
+    assert names == tuple(model.ledger.names[model.ledger.labels[entry]] for entry in entries)
+
+
 @pytest.mark.parametrize(
     ("question", "count"),
     [
