@@ -1,5 +1,6 @@
 """The application: its routes, its page, and what stands before them."""
 
+import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -18,6 +19,8 @@ from isoline.service.routes import conversations, models, tables
 from isoline.service.settings import Settings
 
 _PAGE = Path(__file__).with_name("page")
+# The registry of Windows can call scripts plain text, which a browser refuses to run.
+mimetypes.add_type("text/javascript", ".js")
 
 
 def create_app(settings: Settings) -> FastAPI:
