@@ -13,7 +13,7 @@ from isoline.crosscheck.reading.background import is_background
 from isoline.crosscheck.reading.context import Context, Move, Subject
 from isoline.crosscheck.reading.framing import affirms, asks_yes_or_no, ends_their_reach, sets_unread_terms
 from isoline.crosscheck.reading.reader import Parse, Reader
-from isoline.crosscheck.reading.records import is_about_model, is_about_records, without_names
+from isoline.crosscheck.reading.records import is_about_model, is_about_records, names_a_heat, without_names
 from isoline.crosscheck.reading.second import SecondReader, rearranged
 from isoline.crosscheck.reading.sentences import Sentence, split
 from isoline.crosscheck.report import Checked, Finding, Report, verdict_of
@@ -141,13 +141,13 @@ class _Checker:
         if not self._model.card.from_table:
             return False
         words = without_names(blank.text, blank.start, parse.tokens)
-        if is_about_records(words):
+        claims = [claim for assertion in parse.assertions for claim in assertion.readings]
+        if is_about_records(words, claims) or names_a_heat(words, self._model):
             self._of_records = sentence
             return True
         if self._of_records and (is_about_model(words) or ends_their_reach(self._text, self._of_records, sentence)):
             self._of_records = None
-        relations = (claim.relation for assertion in parse.assertions for claim in assertion.readings)
-        return bool(self._of_records) and not all(isinstance(relation, Trend) for relation in relations)
+        return bool(self._of_records) and not all(isinstance(claim.relation, Trend) for claim in claims)
 
     def _as_governed(self, result: Checked, sentence: Sentence) -> Checked:
         if self._governing and ends_their_reach(self._text, self._governing[1], sentence):

@@ -70,14 +70,16 @@ class Meter:
                 return Figures(computed(self.model, dict(costs), formula, x), "", 0.0)
             case claims.Quote(_, figure, unit, difference):
                 return Figures(np.full(len(x), figure), unit, abs(figure), difference)
-            case claims.Recorded() | claims.Entry():
-                raise Undecidable("A figure of the records can only be held against a number.")
             case _:
                 return self._derived(measure, x)
 
     def _derived(
-        self, measure: claims.Stderr | claims.Size | claims.At | claims.Gap | claims.Ratio, x: Array
+        self,
+        measure: claims.Stderr | claims.Size | claims.At | claims.Gap | claims.Ratio | claims.Recorded | claims.Entry,
+        x: Array,
     ) -> Figures:
+        if isinstance(measure, claims.Recorded | claims.Entry):
+            raise Undecidable("A figure of the records can only be held against a number.")
         if isinstance(measure, claims.At):
             return self.measure(measure.of, moved(self.model, x, measure.point))
         if isinstance(measure, claims.Stderr | claims.Size):

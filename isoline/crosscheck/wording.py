@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from isoline.crosscheck import claims
 from isoline.crosscheck.claims import Claim, Measure, Value
 from isoline.crosscheck.measures import Figures, Meter
-from isoline.crosscheck.regions import ends, moved
+from isoline.crosscheck.regions import Undecidable, ends, moved
 from isoline.crosscheck.trends import shape_truth, trace
 from isoline.data.numbers import figure, trimmed, with_unit
 from isoline.data.units import convert, convertible
@@ -105,6 +105,8 @@ class _Wording:
                 if math.isnan(place):
                     return f"no value of {self._model.input(name).label} gives a {self._name(value)} of {target}"
                 return f"{self._name(value)} reaches {target} at {self.place({name: place})}"
+            case claims.Recorded() | claims.Entry():
+                raise Undecidable("A figure of the records can only be held against a number.")
             case _:
                 return f"{self._name(measure)} is {self._amount(measure, row)}"
 

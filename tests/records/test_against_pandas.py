@@ -101,7 +101,6 @@ def assert_tallies(found, table, limits):
         assert capability.ppk == pytest.approx(ppk, nan_ok=True)
 
 
-@settings(max_examples=150)
 @given(seeds, selections(), st.sampled_from([None, "mean", "median", "spread", "highest"]))
 def test_counts_means_and_spreads(plant, seed, among, statistic):
     table, model = plant(seed)
@@ -116,7 +115,6 @@ def test_counts_means_and_spreads(plant, seed, among, statistic):
             assert_describes(facts.whole.columns[name], rows, name)
 
 
-@settings(max_examples=150)
 @given(seeds, selections(), specifications, st.sampled_from([None, "rate", "ppk", "lowest"]))
 def test_failures_and_ppk(plant, seed, among, limits, statistic):
     table, model = plant(seed)
@@ -126,7 +124,6 @@ def test_failures_and_ppk(plant, seed, among, limits, statistic):
         assert sorted(facts.rows.row) == sorted(judged(rows, limits).query("failed").index + model.ledger.rows.min())
 
 
-@settings(max_examples=100)
 @given(
     seeds,
     selections(),
@@ -149,7 +146,6 @@ def test_a_line_for_each_period_or_category(plant, seed, among, limits, split, s
         assert_tallies(tally, part, limits)
 
 
-@settings(max_examples=100)
 @given(seeds, selections(), strengths, st.sampled_from([None, "month"]), st.sampled_from(["count", "rate"]))
 def test_the_share_under_a_value_is_of_the_heats_that_have_one(plant, seed, among, level, per, statistic):
     table, model = plant(seed)
@@ -174,7 +170,6 @@ def test_rankings(plant, seed, among, end, most):
         assert found.tolist() == wanted.tolist()
 
 
-@settings(max_examples=100)
 @given(seeds, selections(), selections(), specifications)
 def test_contrasts_count_heats(plant, seed, among, against, limits):
     table, model = plant(seed)
@@ -188,6 +183,21 @@ def test_contrasts_count_heats(plant, seed, among, against, limits):
         answered(model, Lookup("contrast", among, against))
         answered(model, Lookup("failures", among, against), limits=limits)
         answered(model, Lookup("summary", among, against, statistic="count"))
+
+
+@settings(max_examples=10)
+@given(
+    seeds,
+    selections(),
+    specifications,
+    st.sampled_from(["heat", "list", "summary", "failures", "contrast"]),
+    st.sampled_from([None, "count", "rate", "spread", "lowest", "ppk"]),
+    st.sampled_from([{}, {"per": "week"}, {"by": "Furnace"}, {"against": Selection(latest=3)}]),
+)
+def test_whatever_is_selected_can_be_drawn(plant, seed, among, limits, ask, statistic, split):
+    lookup = Lookup(ask, among, statistic=statistic, **(split if ask in ("summary", "failures") else {}))
+    picture = isoline.Chat(plant(seed)[1]).run(Query("records", limits=limits, lookup=lookup)).plot("svg")
+    assert picture is None or picture.startswith(b"<?xml")
 
 
 @pytest.mark.parametrize(

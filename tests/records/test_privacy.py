@@ -83,7 +83,7 @@ def test_nor_by_the_planners_memory_of_the_last_question(model, first, monkeypat
     # The rules keep learning, so they are made to give up.
     doubt = Reading("clarify", message="What?", memory=chat.context.memory)
     monkeypatch.setattr(routing, "read_question", lambda *_: doubt)
-    chat.ask("yield strength against soak time")
+    chat.ask("tell me all about what the soak time does for the yield strength")
     assert llm.heard or isinstance(first, str)
     assert not llm.leaked()
 
@@ -118,7 +118,8 @@ def test_the_listener_would_hear_a_leak(model):
     assert llm.leaked() == ["0.1437"]
 
 
-def test_a_checked_text_about_the_records_goes_to_no_second_reader(model):
+@pytest.mark.parametrize("name", ["Heat ZQ77123", "ZQ77123", "77123"])
+def test_a_checked_text_about_the_records_goes_to_no_second_reader(model, name):
     llm = Listening()
-    assert isoline.check(model, "Heat ZQ77123 wobbled to 413.57 MPa yield strength.", llm=llm).verdict == "unverified"
+    assert isoline.check(model, f"{name} wobbled to 413.57 MPa yield strength.", llm=llm).verdict == "unverified"
     assert not llm.heard

@@ -4,10 +4,14 @@ import calendar
 import re
 from collections.abc import Sequence
 
+from isoline.crosscheck.claims import Claim, Fact
+from isoline.crosscheck.judge import is_about_data
+from isoline.estimators.model import Model
+from isoline.explainers.records.heats import heats_of
 from isoline.language.tokens import Token
 
 _ONE = "heat|batch|cast|melt|coil|lot|charge|billet|row|sample|specimen"
-_MANY = "heats|batches|casts|melts|coils|lots|charges|billets|rows|samples|specimens|records|tests|results"
+_MANY = "heats|batches|casts|melts|coils|lots|charges|billets|rows|samples|specimens|records|tests"
 _MONTH = "|".join(name for name in calendar.month_name[1:] if name != "May")
 _PERIOD = "day|week|month|quarter|year|shift|campaign"
 # These single out records whatever else the sentence says.
@@ -27,6 +31,7 @@ _MODELLING = (
     r"model\w*|predict\w*|expect\w*|estimat\w*|would|will|near\w*|far from|density|sparse\w*|scarce|few|errors?"
     r"|interval|cross-validation|new tests?|results in|covers?|ranges?|spans?"
 )
+_IDENTIFIER = re.compile(r"(?<![\w.])(?:[^\W\d_]+-?\d{2}|\d{5})[\w-]*")
 _SINGLES, _REPORTS, _MODELS = (
     re.compile(rf"\b(?:{'|'.join(patterns)})\b", re.IGNORECASE) for patterns in (_SINGLING, _REPORTING, (_MODELLING,))
 )
@@ -40,8 +45,15 @@ def without_names(text: str, start: int, tokens: Sequence[Token]) -> str:
     return text
 
 
-def is_about_records(words: str) -> bool:
-    return bool(_SINGLES.search(words) or (_REPORTS.search(words) and not is_about_model(words)))
+def is_about_records(words: str, claims: Sequence[Claim]) -> bool:
+    """How dense the records are, and how far they reach, the model does know."""
+    is_of_basis = bool(claims) and all(is_about_data(one.measure) or isinstance(one.measure, Fact) for one in claims)
+    return bool(_SINGLES.search(words) or (_REPORTS.search(words) and not (is_of_basis or is_about_model(words))))
+
+
+def names_a_heat(words: str, model: Model) -> bool:
+    """A short number is more likely a value."""
+    return bool(model.ledger.names) and any(map(heats_of(model).identifiers.matches, _IDENTIFIER.findall(words)))
 
 
 def is_about_model(words: str) -> bool:

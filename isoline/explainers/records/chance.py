@@ -67,7 +67,7 @@ def trend(values: Array, places: Entries, clusters: Entries) -> float:
         return 1.0
     r = float(np.corrcoef(values, places)[0, 1])
     t = abs(r) * math.sqrt((len(values) - 2) / max(1 - r * r, 1e-300))
-    return _discounted(2 * stdtr(len(values) - 2, -t), values, places, clusters)
+    return _discounted(2 * float(stdtr(len(values) - 2, -t)), values, places, clusters)
 
 
 def either(first: float, second: float) -> float:

@@ -178,7 +178,7 @@ class Heats:
         groups = self.model.records.groups
         of_heat = groups.max() + 1 + np.arange(self.codes.max() + 1)
         of_heat[self.codes[: len(groups)]] = groups
-        return of_heat[self.codes]
+        return np.asarray(of_heat[self.codes])
 
     @cached_property
     def ranks(self) -> Entries:
@@ -195,7 +195,7 @@ class Heats:
     def _latest(self, entries: Entries, count: int) -> Entries:
         last = np.full(self.codes.max() + 1, -1)
         np.maximum.at(last, self.codes[entries], self.ranks[entries])
-        return entries[last[self.codes[entries]] >= np.sort(last)[-min(count, len(last))]]
+        return np.asarray(entries[last[self.codes[entries]] >= np.sort(last)[-min(count, len(last))]])
 
     def _meets(self, condition: Condition, values: Array) -> Mask:
         if condition.levels:

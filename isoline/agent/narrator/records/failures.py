@@ -55,7 +55,8 @@ def _ppk(w: Writer, tally: Tally, found: Capability) -> str:
 
 
 def _failed(w: Writer, facts: FailureFacts) -> None:
-    whole, filters = facts.whole, filter_words(w, facts.lookup.among)
+    whole, among = facts.whole, facts.lookup.among
+    filters = f" ({selection_words(w, among)})" if among.latest or among.heats else filter_words(w, among)
     count, rate = f"{_out_of(w, whole)}{filters} failed", f"{_rate(w, whole)} ({_interval(w, whole)})"
     is_rate = facts.lookup.statistic == "rate"
     w.say("lead", f"the failure rate is {rate}: {count}" if is_rate else f"{count}, a rate of {rate}")

@@ -32,7 +32,7 @@ def counted(w: Writer, heats: int, tests: int, of: Subset, name: str = "") -> st
 def which(w: Writer, among: Selection) -> str:
     """What follows a count, to say what was counted."""
     if among.latest_first and among.where:
-        return f" among {selection_words(w, replace(among, where=()))}{filter_words(w, Selection(where=among.where))}"
+        return f"{filter_words(w, Selection(where=among.where))} among {selection_words(w, replace(among, where=()))}"
     return f", taking {selection_words(w, among)}" if among.latest or among.heats else filter_words(w, among)
 
 
@@ -44,8 +44,10 @@ def amount(w: Writer, statistic: Measured, name: str, value: float, of: Subset, 
     """A mean has the decimals that show a hundredth of its variable's range. An extreme has those it was given."""
     variable, unit, is_spread = w.variables[name], w.unit(name), statistic == "spread"
     spoken = convert(value, variable.unit, unit, difference=is_spread)
-    if statistic in ("lowest", "highest", "median"):
+    if statistic in ("lowest", "highest"):
         digits = w.value(name, value, bare=True)
+    elif statistic == "median":
+        digits = trimmed(spoken)
     elif is_spread:
         digits = significant(spoken, 2 if spoken < 9.95 or unit_of(unit).whole else 3)
     else:

@@ -76,7 +76,7 @@ def analyse(model: Model, query: Query, entries: Entries) -> ContrastFacts:
         found = outcomes(heats, entries, limits)
         first, second, untested = found["failed"], found["passed"], len(entries) - len(found["tested"])
         ends = (end for one in limits for end in (Limit(one.name, low=one.low), Limit(one.name, high=one.high)))
-        is_mixed = sum(verdicts(heats, first, [end])[1].any() for end in ends) > 1
+        is_mixed = sum(bool(verdicts(heats, first, [end])[1].any()) for end in ends) > 1
         subsets = Subset(lookup.among, limits, "failed"), Subset(lookup.among, limits, "passed")
     names = query.inputs or [name for name in list(heats.variables)[len(model.outputs) :] if name not in defining]
     tried = [_input(heats, name, (first, second)) for name in names]
@@ -94,7 +94,7 @@ def analyse(model: Model, query: Query, entries: Entries) -> ContrastFacts:
         ),
         untested=untested,
         shared=shared,
-        is_mixed=bool(is_mixed),
+        is_mixed=is_mixed,
         results=results,
     )
 

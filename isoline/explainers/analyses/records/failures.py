@@ -129,4 +129,4 @@ def _chance(heats: Heats, sides: Sequence[Entries], limits: Sequence[Limit], *, 
         return math.nan
     parts, failed, clusters = places // 2, places % 2 == 0, heats.clusters[np.concatenate(firsts)]
     p = chance.shares(parts, failed, clusters)[0]
-    return chance.either(p, chance.shift(parts * 1.0, failed, clusters)) if in_order and len(sides) > 2 else p
+    return chance.either(p, chance.shift(parts.astype(float), failed, clusters)) if in_order and len(sides) > 2 else p

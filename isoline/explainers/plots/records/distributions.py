@@ -22,7 +22,7 @@ def bins(values: Array, count: int) -> Array:
     """Each spans the same number of the values that a rounded measurement can take, or the bars would be ragged."""
     distinct = np.unique(values)
     if len(distinct) < 2:
-        return distinct[:1].sum() + np.array([-0.5, 0.5])
+        return float(distinct.sum()) + np.array([-0.5, 0.5])
     span = distinct[-1] - distinct[0]
     step = max(np.diff(distinct).min(), span * 1e-6)
     width = step * math.ceil(span / min(_MOST_BARS, max(8, 2 * math.sqrt(count))) / step)
@@ -57,8 +57,8 @@ def draw_histogram(
             canvas.legend.append(bars[0])
             floor += counts
     for end in (end for limit in limits if limit.name == name for end in (limit.low, limit.high) if math.isfinite(end)):
-        place = canvas.words.spoken(name, np.array(end))
-        canvas.legend.append(axes.axvline(float(place), color=INK, lw=1.2, ls="dashed", label="Limit"))
+        level = float(canvas.words.spoken(name, np.array(end)))
+        canvas.legend.append(axes.axvline(level, color=INK, lw=1.2, ls="dashed", label="Limit"))
     for place, (label, entries) in enumerate((marks or {}).items()):
         own = values(entries)
         height = np.full(len(own), max(floor.max(), 1) * (0.1 + 0.1 * place))

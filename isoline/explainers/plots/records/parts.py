@@ -60,7 +60,7 @@ def draw_compared(canvas: Canvas, axes: Axes, one: Compared, labels: tuple[str, 
     if one.where:
         values = [period_starts(days, one.period) for days in values] if one.period else values
         kinds = np.unique(np.concatenate(values))
-        values, edges = [np.searchsorted(kinds, own) * 1.0 for own in values], np.arange(len(kinds) + 1) - 0.5
+        values, edges = [np.searchsorted(kinds, own).astype(float) for own in values], np.arange(len(kinds) + 1) - 0.5
         _ticks(axes, _kind_labels(canvas, one, kinds))
     else:
         values = [canvas.words.spoken(one.name, own) for own in values]
