@@ -36,7 +36,7 @@ def clean_table(seed: int, heats: int) -> pd.DataFrame:
 
 
 def data_check(runs: int) -> None:
-    for heats in (25, 60, 150):
+    for heats in (25, 80):
         alarms = finds = 0
         for seed in range(runs):
             table = clean_table(seed, heats)
@@ -60,6 +60,6 @@ def water_binder() -> None:
 
 
 if __name__ == "__main__":
-    data_check(int(sys.argv[1]) if sys.argv[1:] else 40)
+    data_check(int(sys.argv[1]) if sys.argv[1:] else 50)
     if CONCRETE.exists():
         water_binder()

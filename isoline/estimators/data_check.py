@@ -18,7 +18,7 @@ _FALSE_ALARMS = 0.01
 # A miss under this share of the output's standard deviation does no harm, however small the others are.
 _HARMLESS = 0.25
 _FEWEST = 20
-_MOST_NAMED = 5
+_MOST_NAMED, _LONGEST_NAME = 5, 30
 # Inputs cannot be separated once others explain this share of one's variance.
 _INSEPARABLE = 0.95
 # No analysis finds none of these: the first in any alloy, the second in a steel.
@@ -43,7 +43,8 @@ def _values(model: TableModel, variable: Variable) -> Array:
 def _row(model: TableModel, entry: int) -> str:
     ledger = model.ledger
     label = -1 if ledger.labels is None else ledger.labels[entry]
-    return f"row {ledger.rows[entry]}" + (f" ({ledger.label_name} {ledger.names[label][:40]})" if label >= 0 else "")
+    is_named = label >= 0 and len(ledger.names[label]) <= _LONGEST_NAME
+    return f"row {ledger.rows[entry]}" + (f" ({ledger.label_name} {ledger.names[label]})" if is_named else "")
 
 
 def _amount(variable: Variable, value: float) -> str:
@@ -134,9 +135,10 @@ def _far_inputs(model: TableModel, inputs: Sequence[Variable]) -> Iterator[str]:
         if len(far):
             rest = np.delete(values, far)
             ends = dict.fromkeys(trimmed(end(rest)) for end in (np.nanmin, np.nanmax))
+            more = f" and {len(far) - 1:,} more" if len(far) > 1 else ""
             cases.append(
-                f"{_row(model, far[0])} has {variable.name} {_amount(variable, values[far[0]])}, "
-                f"and the rest {' to '.join(ends)}"
+                f"{variable.name} is {_amount(variable, values[far[0]])} in {_row(model, far[0])}{more}, "
+                f"and elsewhere {' to '.join(ends)}"
             )
     if cases:
         yield f"An input is far from all others: {_few(cases[:_MOST_NAMED], len(cases))}."
@@ -148,8 +150,12 @@ def _doubtful_zeros(model: TableModel, variables: Sequence[Variable]) -> Iterato
     for variable in (v for v in variables if v.low == 0):
         values = _values(model, variable)
         zeros, others = np.flatnonzero(values == 0), values[values > 0]
+        steps = np.diff(np.unique(others))
+        # Where the smallest value is the last digit, a few zeros are only rounding.
+        if len(steps) and others.min() < 1.5 * steps.min() and len(zeros) < 2 * np.sum(others == others.min()):
+            continue
         # An addition is absent from many rows, or is made in amounts that tail off towards zero.
-        is_apart = others.min() > 0.5 * np.median(others) and len(np.unique(others)) >= 10
+        is_apart = others.min() > 0.5 * np.median(others) and len(steps) >= 9
         if variable.unit and element_named(variable.name) in always_there:
             reason = "though some is always present"
         elif is_apart and len(zeros) < len(others) / 2:

@@ -32,13 +32,18 @@ def test_a_wrong_result_is_named_and_kept(table):
 
 def test_an_input_far_from_all_others_is_named(table):
     table.loc[10:11, "Mn"] = 2.9
-    assert any("far from all others: row 11" in check and "Mn 2.9 wt%" in check for check in checks(table))
+    assert any("all others: Mn is 2.9 wt% in row 11 (Heat 24005) and 1 more" in check for check in checks(table))
 
 
 @pytest.mark.parametrize("column", ["S", "Finishing temperature"])
 def test_zeros_that_look_unreported(table, column):
     table.loc[:11, column] = 0
     assert any(check.startswith(f"{column} is 0 in 12 rows") for check in checks(table))
+
+
+def test_zeros_from_rounding_are_true(table):
+    table["S"] = np.repeat(np.resize([0, 0.001, 0.001, 0.002, 0.003], 60), 2)
+    assert checks(table) == ()
 
 
 def test_inputs_that_cannot_be_separated(table):
