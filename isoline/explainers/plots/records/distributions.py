@@ -22,7 +22,7 @@ def bins(values: Array, count: int) -> Array:
     """Each spans the same number of the values that a rounded measurement can take, or the bars would be ragged."""
     distinct = np.unique(values)
     if len(distinct) < 2:
-        return float(distinct.sum()) + np.array([-0.5, 0.5])
+        return np.array([distinct.sum() - 0.5, distinct.sum() + 0.5])
     span = distinct[-1] - distinct[0]
     step = max(np.diff(distinct).min(), span * 1e-6)
     width = step * math.ceil(span / min(_MOST_BARS, max(8, 2 * math.sqrt(count))) / step)
