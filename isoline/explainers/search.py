@@ -87,7 +87,7 @@ class Space:
     def _backing(self, points: Array) -> NDArray[np.int_]:
         """3 among the records and keeping their ties, which one or two free inputs cannot be asked to."""
         levels = backing(self.model, points)
-        return levels + (levels == 2) * (self.ties.kept(points) if len(self.free) > 2 else True)
+        return np.asarray(levels + (levels == 2) * (self.ties.kept(points) if len(self.free) > 2 else True))
 
     @cached_property
     def _standard(self) -> tuple[int, Array]:

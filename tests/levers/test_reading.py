@@ -63,6 +63,8 @@ def test_limits_on_formulas(read, model, text, rules):
         ("at 80 slag, replace all the slag with fly ash", {"Slag": -80, "Fly ash": 80}),
         ("use 30 kg slag instead of 30 kg cement", {"Cement": -30, "Slag": 30}),
         ("take out 40 kg of cement and put in the same amount of slag", {"Cement": -40, "Slag": 40}),
+        ("what if fly ash replaces 60 kg of cement?", {"Cement": -60, "Fly ash": 60}),
+        ("knock 40 kg off the cement and put it back as slag", {"Cement": -40, "Slag": 40}),
         ("replace cement with fly ash // 60 kg", {"Cement": -60, "Fly ash": 60}),
         ("replace 50 kg of cement with fly ash // and 100 kg?", {"Cement": -100, "Fly ash": 100}),
         ("replace 50 kg of cement with fly ash // with slag instead?", {"Cement": -50, "Slag": 50}),
@@ -101,6 +103,7 @@ def test_a_category_or_an_axis_is_not_an_amount(read):
         ("bare mix", "prices: cement 110 €/t, slag 70, water is free", {"Cement": 0.11, "Slag": 0.07, "Water": 0}),
         ("bare mix", "cement is 12 cents a kilo, slag 0.05, water 180", {"Cement": 0.12, "Slag": 0.05}),
         ("bare mix", "0.12 per kg for cement and 0.04 per kg for slag", {"Cement": 0.12, "Slag": 0.04}),
+        ("bare mix", "cement costs 120 and slag 60 per tonne", {"Cement": 0.12, "Slag": 0.06}),
         ("steel", "Cr has gone to €3/kg", {"Cr": 30}),
         ("steel", "Mn costs 2 per 0.1 wt%", {"Mn": 20}),
     ],
@@ -120,6 +123,8 @@ def test_prices_are_per_unit_of_the_input_and_last(read, model, text, costs):
         "Our supplier fixes the Cr. Best yield?",
         "highest yield, Cr must stay where it is",
         "highest yield // I have no control over Cr",
+        "Cr isn't something I can control; best yield?",
+        "best yield, Cr is not my call // given",
         "Cr is a headache. What is the best yield? // given",
     ],
 )
@@ -143,6 +148,22 @@ def test_a_question_can_mark_an_input_as_given(read, text):
 def test_the_recipes_specification_serves_where_no_limit_is_stated(read, text, kind):
     query = read("steel", text).query
     assert (query.kind, query.limits) == (kind, (Limit("Yield strength", 500),))
+
+
+def test_numbers_that_could_be_no_settings_are_prices_in_a_question_of_cost(read):
+    query = read("bare mix", "with cement at 0.1 and slag at 0.05, water 180, cheapest for 30 MPa").query
+    assert (query.costs, query.at) == ({"Cement": 0.1, "Slag": 0.05}, {"Water": 180})
+
+
+@pytest.mark.parametrize(
+    "text", ["maximise 28-day strength", "highest 28 day strength", "cheapest for 40 MPa by 28 days"]
+)
+def test_the_age_of_a_strength_is_held_and_not_bounded(read, text):
+    assert read("mix", text).query.at == {"Age": 28}
+
+
+def test_an_input_that_is_named_in_a_change_is_never_passed_over(read):
+    assert "slag" in read("bare mix", "cut cement by 40 kg, the slag takes over").message
 
 
 def test_a_stated_limit_comes_before_the_recipes(read):
@@ -193,8 +214,9 @@ def test_cost_as_a_motive_changes_nothing(read, text, kind):
     assert (query.kind, query.aims, query.computed) == (kind, {}, ())
 
 
-WORDS = """replace swap with for of cement slag water age w/c binder + plus minus / ( ) x times ratio total and , . under
-at least between to cheapest cost costs $ per kg m3 budget strongest 0 0.5 50 20% -3 1e9 half all can't change keep"""
+WORDS = """replace swap with for of cement slag water age w/c binder + plus minus / ( ) x times ratio total and , .
+under at least between to cheapest cost costs $ per kg m3 budget strongest
+0 0.5 50 20% -3 1e9 half all can't change keep"""
 
 
 @given(words=st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=12))

@@ -1,6 +1,6 @@
 """Wording for effects and changes."""
 
-from isoline.agent.narrator import points
+from isoline.agent.narrator import plant, points
 from isoline.agent.narrator.points import TREND_CLAIMS
 from isoline.agent.narrator.writer import Role, Writer
 from isoline.crosscheck.claims import WHOLE, Change, Claim, Quote, Size, Slope, Span, Stderr, Value, Within
@@ -28,8 +28,8 @@ def effect(w: Writer, facts: EffectFacts) -> None:
         course(w, one, "evidence" if one.local else "lead", "" if one.local else opening)
 
 
-def in_brief(w: Writer, facts: EffectFacts) -> None:
-    """One sentence an input, for a list that compares models."""
+def in_brief(w: Writer, facts: EffectFacts, *, names_held: bool = True) -> None:
+    """One sentence an input, for a list that compares models or for a report's first page."""
 
     def outcome(one: Effect) -> str:
         name, (first, *rest) = one.curve.input, one.stretches
@@ -43,7 +43,9 @@ def in_brief(w: Writer, facts: EffectFacts) -> None:
     for name in dict.fromkeys(one.curve.input for one in facts.effects):
         effects = [one for one in facts.effects if one.curve.input == name]
         whole, held = effects[0].overall, without(effects[0].curve.held, "Mn", *facts.query.at)
-        stretch = w.stretch(name, whole.start[name], whole.end[name]) + (f" at {w.place(held)}" if held else "")
+        stretch = w.stretch(name, whole.start[name], whole.end[name]) + (
+            f" at {w.place(held)}" if held and names_held else ""
+        )
         w.say("lead", f"with {w.label(name)} from {stretch}, {listing([outcome(one) for one in effects])}")
 
 
@@ -165,6 +167,10 @@ def change(w: Writer, facts: ChangeFacts) -> None:
             measured_move(w, one, None, "caveat")
         _error(w, one)
     w.topic = ""
+    plant.asked(w, facts.account)
+    plant.consequences(w, facts.account, facts.query.computed)
+    if facts.query.swap:
+        plant.start_of(w, facts.query.swap)
     points.intervals(w, facts.after, opening="after the change, ")
     if facts.swept:
         _at_landmarks(w, first, facts.swept)

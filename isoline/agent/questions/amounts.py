@@ -67,6 +67,13 @@ def role_of(wording: Wording, number: int, variable: Variable) -> tuple[str, ran
     ):
         # Nor does "40 MPa by 28 days".
         return "value", range(0)
+    if (
+        variable in wording.model.inputs
+        and wording.has(number + 1, "output")
+        and wording.has(number - 1, "highest", "lowest")
+    ):
+        # "The highest 28-day strength" puts no limit on the age.
+        return "value", range(0)
     is_turned = role in OPPOSITE and _is_negated(wording, match) != _is_inverted(wording, match)
     return OPPOSITE[role] if is_turned else role, range(match.start, match.stop)
 

@@ -35,7 +35,12 @@ def levered_kind(turn: Turn, kind: Kind | None) -> Kind | None:
         return "predict" if levers.asked else last.kind
     if is_bare and turn.memory.query and not (levers.rules or levers.steady or levers.given):
         return "change" if last.kind == "change" else "predict"
-    if levers.rules and slots.aimed and kind in (None, "predict", "inverse") and not _is_stated(turn):
+    if (
+        levers.rules
+        and (slots.aimed or turn.wants_specs)
+        and kind in (None, "predict", "inverse")
+        and not _is_stated(turn)
+    ):
         return kind if kind == "inverse" and slots.free else "window"
     if levers.rules and slots.wishes and kind != "change":
         return "optimise"

@@ -54,6 +54,10 @@ def _with_all_placed(turn: Turn, query: Query) -> Query:
     )
     for token in slots.loose if query.kind in ("effect", "change", "rank", "map") or is_plain_prediction else ():
         raise Unclear(f"What does {token.text} refer to?", (token.end, token.end))
+    for token in slots.free if query.kind == "change" and len(query.inputs) == 1 else ():
+        # "Knock 40 off the cement, and the slag makes up for it" moves two.
+        if turn.model.card.from_table and token.variable.unit == turn.model.input(query.inputs[0]).unit:
+            raise Unclear(f"By how much does {token.variable.label} change?", (token.end, token.end), "by")
     if query.kind == "change" and (slots.limits or turn.wants_specs or (query.swap and slots.targets)):
         # "Will it still pass after the move?"
         return replace(

@@ -27,7 +27,7 @@ def read_levers(wording: Wording, memory: Memory) -> Levers:
     _read_dropped(wording, levers, last)
     read_rules(wording, levers, last)
     read_given(wording, levers)
-    wording.has_levers = any((levers, last.rules, last.aims, last.swap, last.given, last.costs))
+    wording.has_levers = any((levers, last.rules, last.aims, last.swap, last.given, last.costs, pulls_levers(wording)))
     return levers
 
 

@@ -64,7 +64,8 @@ def _terms(text: str, place: int) -> tuple[str, tuple[tuple[float, str], ...], i
     if match := _AFTER.match(text, place):
         currency, place = match[1], match.end()
     while match := _PER.match(text, place):
-        per.append((float(match["count"] or 1) or 1.0, _BULK.get(match["unit"].casefold(), match["unit"])))
+        unit: str = match["unit"]
+        per.append((float(match["count"] or 1) or 1.0, _BULK.get(unit.casefold(), unit)))
         place = match.end()
     return currency.casefold(), tuple(per), place
 

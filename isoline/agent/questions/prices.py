@@ -34,17 +34,19 @@ class _Offer:
 
 def read_prices(wording: Wording, levers: Levers, *, has_costs: bool) -> None:
     spent, listed = list[int](), list[Money]()
+    speaks_of_cost = wording.says("levers.never_recorded")
     for number in wording.where("number"):
         if number in spent or not (offer := _offer(wording, number)):
             continue
         money, clause, span = offer.money, offer.clause, wording.span(offer.clause[0], offer.clause[-1])
         goes_on = bool(spent) and all(wording.has(i, "and", "',", "';") for i in range(max(spent) + 1, clause[0]))
         listed = listed if goes_on else []
-        if not (offer.is_said or money.is_a_price or (listed and not _is_setting(wording, offer, listed))):
+        is_priced = offer.is_said or money.is_a_price or (speaks_of_cost and _is_no_setting(wording, offer))
+        if not (is_priced or (listed and not _is_setting(wording, offer, listed))):
             continue
         _require_one_price(wording, offer, spent)
-        if listed:
-            money = replace(money, currency=money.currency or listed[-1].currency, per=money.per or listed[-1].per)
+        like = listed[-1] if listed else _last_listed(wording, offer)
+        money = replace(money, currency=money.currency or like.currency, per=money.per or like.per)
         listed.append(money)
         for variable in wording.tokens[offer.name].variables:
             levers.costs[variable.name], unit = per_unit(money, variable, span)
@@ -78,6 +80,28 @@ def _offer(wording: Wording, number: int) -> _Offer | None:
     if has(name, "input") and all(has(place, *_GLUE) for place in between) and not is_of_an_amount:
         return _Offer(money, number, name, is_said or bool(_heading(wording, name)))
     return None
+
+
+def _last_listed(wording: Wording, offer: _Offer) -> Money:
+    """A list may give its terms once, at the end: "cement costs 120 and slag 60 per tonne"."""
+    for number in (index for index in wording.where("number") if index > offer.money.last):
+        later = _offer(wording, number)
+        if not later or not all(wording.has(i, "and", "',") for i in range(offer.clause[-1] + 1, later.clause[0])):
+            break
+        if (offer := later).money.is_a_price:
+            break
+    return offer.money
+
+
+def _is_no_setting(wording: Wording, offer: _Offer) -> bool:
+    variable, value = wording.tokens[offer.name].variable, offer.money.value
+    is_plain = role_of(wording, offer.number, MONEY_SPENT)[0] == "value"
+    return (
+        is_plain
+        and variable.low >= 0
+        and not max(variable.low / 10, variable.span / 1000) <= value <= 5 * variable.high
+        and value > 0
+    )
 
 
 def _is_setting(wording: Wording, offer: _Offer, listed: list[Money]) -> bool:

@@ -19,6 +19,7 @@ from isoline.language.binding import own_value, working_unit
 
 # After one of these, an input that is replaced by another with no amount is an axis or a subject.
 _OF_INPUTS = ("map", "effect", "rank", "inverse", "window", "optimise")
+_HOW_TO_SAY_IT = "What replaces what, and how much? Say it as 'replace 10% of A with B'."
 _AGAIN = "levers.swap.again"
 
 
@@ -26,6 +27,8 @@ def read_swap(wording: Wording, levers: Levers, last: Query) -> None:
     levers.is_further = wording.says("levers.swap.further")
     if match := _longest(wording, "levers.swap.most"):
         _read_most(wording, levers, match)
+    elif match := _longest(wording, "levers.swap.unread"):
+        raise Unclear(_HOW_TO_SAY_IT, (0, wording.tokens[match.anchor].end))
     elif match := _longest(wording, "levers.swap.forms"):
         levers.swap = _stated(wording, match, last)
         wording.take_out(range(match.start, match.stop) if levers.swap else ())
@@ -45,22 +48,19 @@ def _longest(wording: Wording, cue: str) -> Match | None:
     """Of the matches that name two different amounts. One category for another is an ordinary change."""
 
     def is_of_two(match: Match) -> bool:
-        first, second = (wording.tokens[index] for index in _names(wording, match))
+        first, *_, second = (wording.tokens[index] for index in _names(wording, match))
         return first.variables != second.variables and not (first.variable.levels or second.variable.levels)
 
     return max(filter(is_of_two, wording.find(cue)), key=lambda match: match.stop - match.start, default=None)
 
 
 def _refuse_unread(wording: Wording) -> None:
-    question = "What replaces what, and how much? Say it as 'replace 10% of A with B'."
-    for match in wording.find("levers.swap.unread"):
-        raise Unclear(question, (0, wording.tokens[match.anchor].end))
     for verb in wording.anchors("levers.swap.verbs"):
         after = [index for index in wording.outwards(verb, 1) if wording.has(index, "input")]
         names = [i for i in after if is_firm(wording.tokens[i]) and not wording.tokens[i].variable.levels]
         has_bare = any(not any(wording.near(index, step, "number", reach=2) for step in (-1, 1)) for index in names)
         if has_bare and len({wording.tokens[index].variable for index in names}) > 1:
-            raise Unclear(question, wording.span(verb, names[-1]))
+            raise Unclear(_HOW_TO_SAY_IT, wording.span(verb, names[-1]))
 
 
 def _read_most(wording: Wording, levers: Levers, match: Match) -> None:

@@ -135,11 +135,20 @@ def _search(turn: Turn, query: Query, limits: Mapping[str, Limit]) -> Query:
 def _require_plainly_free(turn: Turn) -> None:
     """A remark such as "Fe is a headache." may mean that Fe must not change, and not that nothing else may."""
     wording, free = turn.wording, {token.start for token in turn.slots.free}
-    remarked = [i for i in wording.where("input") if wording.tokens[i].start in free and is_story(wording, i)]
-    if remarked and len(turn.model.inputs) > 2 and not wording.says("flags.frees"):
+
+    def is_doubtful(index: int) -> bool:
+        clause = [place for step in (-1, 1) for place in wording.outwards(index, step, "pause", "contrast")]
+        is_denied = any(wording.has(i, "not") for i in clause) and not any(
+            wording.has(i, "output", "number") for i in clause
+        )
+        return is_denied or (is_story(wording, index) and not wording.says("flags.frees"))
+
+    remarked = [index for index in wording.where("input") if wording.tokens[index].start in free and is_doubtful(index)]
+    if remarked and len(turn.model.inputs) > 2:
+        wording.has_levers = True
         names = labels(dict.fromkeys(wording.tokens[index].variable for index in remarked))
-        first = min([remarked[0], *wording.outwards(remarked[0], -1, reach=40)])
-        last = max([remarked[-1], *wording.outwards(remarked[-1], 1, reach=40)])
+        first = min([remarked[0], *wording.outwards(remarked[0], -1, "pause", "output", reach=40)])
+        last = max([remarked[-1], *wording.outwards(remarked[-1], 1, "pause", "output", reach=40)])
         raise Unclear(
             f"Shall I take {names} as given, or as free to change?", wording.span(first, last), f"{names} are"
         )
