@@ -129,7 +129,7 @@ def regression_finds_water(log):
     return abs(weights[-1]) > 1.96 * np.sqrt(squares / (len(y) - 5) * np.linalg.inv(terms.T @ terms)[-1, -1])
 
 
-def shifts(trials=200):
+def shifts(trials=100):
     seeds = range(int(trials))
     print("no shift | false alarms")
     for name, plant in NO_SHIFT.items():

@@ -258,6 +258,19 @@ def test_a_ledger_or_practice_that_disagrees_is_damaged(tmp_path, change):
         load_bytes(tmp_path, rewritten(edit, source=PLANT))
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda fit: fit["folds"].pop(),
+        lambda fit: fit["timeline"]["shifts"][0].update(gradual=True, day=0, last_day=0),
+        lambda fit: fit["timeline"]["tangle"]["rivals"]["shape"].reverse(),
+    ],
+)
+def test_a_timeline_that_disagrees_is_damaged(tmp_path, change):
+    with pytest.raises(ModelFileError, match="damaged"):
+        load_bytes(tmp_path, rewritten(lambda d: change(d["model"]["fits"]["Yield strength"]), source=PLANT))
+
+
 def test_many_heats_names_are_saved_apart_from_the_description(tmp_path):
     model = isoline.load(PLANT)
     names = tuple(f"Ü{number}" for number in range(5000))

@@ -164,13 +164,19 @@ def test_rows_with_no_date_are_counted_out(awkward):
 
 
 def test_a_test_at_a_rare_condition_is_held_against_others_carried_to_it():
-    log = replace(SMALL, step=0).log(0).assign(Age=np.resize([7, 28, 7, 28, 14, 28, 7, 28, 14, 90], 120))
+    log = replace(SMALL, step=0).log(0).assign(Age=np.resize([7, 28, 7, 28, 14, 28, 7, 28, 14, 90, 7], 120))
     log["Yield (MPa)"] += 60 * np.log(log["Age"] / 28)
     log.loc[9, ["Si", "Mg", "Speed", "Yield (MPa)"]] = 10, 10, 10, 420
     model = isoline.fit(log, "Yield", [*INPUTS, "Age"], recipe=Recipe(test_conditions=("Age",)))
     (split,) = why(model, 1009).facts[0].splits
     assert (split.verdict, split.usual) == ("nothing", pytest.approx(467, abs=8))
     assert "Age" not in [one.input for one in split.contributions]
+
+
+def test_a_heat_whose_like_were_all_held_out_with_it_is_a_guess():
+    log = replace(SMALL, step=0).log(0).assign(Die=np.resize(["a", "b"] * 9 + ["a", "rare"], 120))
+    log.loc[log["Die"] == "rare", "Yield (MPa)"] -= 80
+    assert "treat the split as a guess" in why(isoline.fit(log, "Yield", [*INPUTS, "Die"]), 1019).text
 
 
 def test_a_heat_with_no_inputs_is_left_unexplained():

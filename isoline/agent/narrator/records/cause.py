@@ -35,6 +35,8 @@ def cause(w: Writer, facts: CauseFacts) -> None:
         )
     if facts.excluded:
         w.say("caveat", "the recipe excludes it from the fit")
+    if any(split.sparse and split.verdict != "outside" for split in facts.splits):
+        w.say("caveat", "few other records have inputs like its own, so treat the split as a guess")
     if explained := [split for split in facts.splits if split.verdict not in ("usual", "outside")]:
         _basis(w, facts, explained)
     w.sentences = [replace(sentence, private=True) for sentence in w.sentences]
@@ -138,8 +140,6 @@ def _basis(w: Writer, facts: CauseFacts, splits: list[Split]) -> None:
             "caveat",
             f"it has no value of {w.labels(missing)}, which could account for what is left",
         )
-    if any(split.sparse for split in splits):
-        w.say("caveat", "its inputs are far from those of any other record, so treat the split as a guess")
     if unlearnt := [split.output for split in splits if not w.model.card.accuracy[split.output].learnt]:
         w.say(
             "caveat",

@@ -130,6 +130,8 @@ def _split(model: TableModel, query: Query, output: str, tests: Entries, whole_h
     limits = [limit for limit in specification(model, query) if limit.name == output]
     failed = any(not between(results, limit.low, limit.high).all() for limit in limits)
     outside = tuple(v.name for v, value in zip(model.inputs, row, strict=True) if not v.covers(value))
+    # The few records that are like this one may all have been held out with it.
+    gap = np.abs(model.mean(output, row[None]) - blind.mean(output, row[None]))[0]
     is_usual = not failed and (beyond >= _UNUSUAL or abs(result - usual) < scatter)
     verdict = "usual" if is_usual else _verdict(result - usual, parts, level, result - expected, scatter)
     return Split(
@@ -150,7 +152,7 @@ def _split(model: TableModel, query: Query, output: str, tests: Entries, whole_h
         missing=tuple(v.name for v, value in zip(model.inputs, recorded, strict=True) if np.isnan(value)),
         outside=outside,
         tangled=tangled,
-        sparse=_is_alone(model, recorded, own),
+        sparse=_is_alone(model, recorded, own) or bool(gap > Z95 * scatter),
         unseen=unseen,
     )
 
