@@ -111,6 +111,10 @@ def _in_time(draft: Draft, lookup: Lookup) -> Lookup:
     says, among = draft.says, lookup.among
     draft.request.allow("amiss", "or")
     if says(*FAILING, "passed", "ppk"):
+        if len(among.where) == 1 and among.where[0].levels and not (says(*TIMING) or draft.request.parts.periods):
+            # "Is line 2 failing more?" is than the others.
+            against = the_rest(draft.sheet, among, or_before=False)
+            return replace(lookup, ask="contrast" if says("why") else "failures", against=against)
         if says("why"):
             return replace(lookup, ask="contrast")
         return replace(lookup, ask="failures", per=lookup.per or "month", statistic="ppk" if says("ppk") else "rate")

@@ -75,7 +75,7 @@ class Draft:
         if lookup.ask == "failures":
             sheet.used -= {index for index, named in self.request.mentions.items() if named[0].name in self.inputs}
         numbered = {index for t in self.request.thresholds for index in range(t.place[0], t.place[1] + 1)}
-        vague = {match.start for match in sheet.find("vague", anywhere=True)}
+        vague = {m.start for m in sheet.find("vague", anywhere=True) if m.start - 1 not in self.extremes}
         if not (lookup.ask == "contrast" and self.says(*FAILING) and sheet.has(0, "be", "aux")):
             sheet.used -= vague - numbered - {*self.request.cues["fail"], *self.request.cues["passed"]}
         if not (lookup.most or lookup.by or lookup.per or lookup.against):

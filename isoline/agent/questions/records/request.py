@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import cast
 
 from isoline.agent.questions.reading import Declined, Unclear
-from isoline.agent.questions.records.selecting import Parts, read_levels, read_periods
+from isoline.agent.questions.records.selecting import Parts, read_latest, read_levels, read_periods
 from isoline.agent.questions.records.sheet import Sheet
 from isoline.agent.questions.records.thresholds import Threshold, read_thresholds
 from isoline.agent.questions.records.vocabulary import CUES
@@ -32,6 +32,7 @@ class Request:
         self.heats = [sheet.tokens[index].name for index in sheet.where("heat")]
         sheet.used |= set(sheet.where("heat"))
         read_periods(sheet, self.parts, self.earlier.among if sheet.says("continues") else Selection())
+        read_latest(sheet, self.parts)
         self.per: Period | None = None
         for match in sheet.find("per")[:1]:
             self.per = cast(Period, _PERIODS[sheet.quote(match.anchor)[:3].casefold()])

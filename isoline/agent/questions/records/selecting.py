@@ -65,20 +65,16 @@ def read_periods(sheet: Sheet, parts: Parts, earlier: Selection) -> None:
     sheet.used |= set(stretches)
     found |= {index: [stretch.latest(by)] for index, stretch in stretches.items()}
     parts.periods = [ends for index in sorted(found) for ends in found[index]]
+
+
+def read_latest(sheet: Sheet, parts: Parts) -> None:
     for match in sheet.find("latest"):
         token = sheet.tokens[match.anchor]
         is_count = token.kind == "number" and token.value.is_integer() and not token.unit
         if parts.latest is None and (is_count or (token.kind != "number" and not token.has("records"))):
             parts.latest = int(token.value) if is_count else 1
             sheet.used |= {i for i in range(match.start, match.stop) if not sheet.has(i, "level")}
-            is_part = sheet.has(match.start - 1, "'of") and sheet.has(
-                match.start - 2, "what", "'any", "'many", "'percent", "'percentage"
-            )
-            parts.latest_first = (
-                is_part
-                or sheet.has(match.start - 1, "'in", "'among", "'over")
-                or (match.start < 2 and sheet.has(0, "'of"))
-            )
+            parts.latest_first = any(lead.stop == match.start for lead in sheet.find("within_latest"))
     leads = [*sheet.where("period"), *(match.start for match in sheet.find("latest", anywhere=True))]
     sheet.used |= {index - 1 for index in leads if sheet.has(index - 1, "'over")}
 
@@ -146,6 +142,11 @@ def _joined_periods(periods: list[Ends]) -> list[Ends]:
     if len(periods) == 2 and {periods[0].count(None), periods[1].count(None)} == {1}:
         first, last = periods[0][0] or periods[1][0], periods[0][1] or periods[1][1]
         return [(first, last)] if first and last and first <= last else periods
+    if len(periods) == 2 and None not in (*periods[0], *periods[1]):
+        # "In 2025, how many failed in March?"
+        shared = max(first or date.min for first, _ in periods), min(last or date.max for _, last in periods)
+        if shared in periods:
+            return [shared]
     is_run = all(end and start and end + DAY == start for (_, end), (start, _) in pairwise(periods))
     return [(periods[0][0], periods[-1][1])] if periods and is_run else periods
 

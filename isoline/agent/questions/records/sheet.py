@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 
 from isoline.agent.questions.mentions import is_firm, is_name, settle_mentions
 from isoline.agent.questions.patterns import Match, Symbols, word_class
@@ -18,8 +19,8 @@ from isoline.language.lexicon import Lexicon
 from isoline.language.tokens import Token
 
 _MASK = "§"
-_DEGREES = frozenset({"quality", "poorly", "up", "down", "highest", "lowest"})
-_OWN = frozenset(CLASSES) - {"chatter", "amiss"}
+_DEGREES = frozenset({"quality", "poorly", "so", "up", "down", "highest", "lowest"})
+_OWN = frozenset(CLASSES) - {"chatter", "amiss", "so"}
 _LONGEST_QUOTE = 40
 _MOST_PPK = 3
 _SHORTEST_UNKNOWN_HEAT = 4
@@ -109,7 +110,7 @@ class Sheet:
         columns, lexicon = _language(self.model)
         tokens = [part for token in lexicon.tokenise(text) for part in _parted(token, lexicon)]
         tokens = [marked.get(token.start) or _as_meant(token, lexicon) for token in tokens]
-        return settle_mentions(tokens, columns)
+        return _in_context(settle_mentions(tokens, columns))
 
     def _as_label(self, index: int, expects_heat: bool) -> Token:
         """A whole number with nothing to make it a value or a count is a year or a heat."""
@@ -141,6 +142,16 @@ class Sheet:
         return token
 
 
+def _in_context(tokens: list[Token]) -> list[Token]:
+    for index, (token, after) in enumerate(pairwise(tokens)):
+        if token.text.casefold() == "most" and after.kind == "output":
+            tokens[index] = replace(token, tags=token.tags | {"highest"})
+        elif token.text.casefold() == "shift" and after.text == "in":
+            # "A shift in yield" is not the column of that name.
+            tokens[index] = replace(token, kind="word", variables=())
+    return tokens
+
+
 def _parted(token: Token, lexicon: Lexicon) -> list[Token]:
     """The reject rate is no column that the table lacks: it is counted from the records."""
     words = re.finditer(r"\w+", token.text) if token.kind in ("foreign", "word") and " " in token.text else ()
@@ -159,7 +170,14 @@ def _as_meant(token: Token, lexicon: Lexicon) -> Token:
     """A word of these tables stays a word although it is part of a name: "coils" is no coiling temperature."""
     word = token.text.casefold()
     if word in QUALITIES and (quality := lexicon.tokenise(QUALITIES[word])[0]).kind == "output":
-        return replace(token, kind="output", variables=quality.variables, tags=frozenset({"poorly"}))
+        return replace(token, kind="output", variables=quality.variables, tags=frozenset({"poorly", "so"}))
+    if (
+        token.kind == "word"
+        and word.endswith("s")
+        and len(word) > 3
+        and (one := lexicon.tokenise(word[:-1])[0]).kind == "level"
+    ):
+        return replace(one, text=token.text, start=token.start, end=token.end)
     is_part = is_name(token) and token.has("partial") and token.has("record", "records", "idle", "factor")
     if (
         is_part

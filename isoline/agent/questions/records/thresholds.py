@@ -90,9 +90,7 @@ def _threshold(sheet: Sheet, variable: Variable, numbers: list[Token], role: str
 
 def _owner(sheet: Sheet, number: Token, first: int, last: int, expected: Sequence[str]) -> Variable | None:
     """By the name within its words, after them or before them; else by its unit and its size."""
-    is_margin = sheet.has(last + 1, "above", "below") and sheet.has(
-        last + 2, "spec", "floor", "ceiling", "'average", "'mean"
-    )
+    is_margin = any(match.start == last for match in sheet.find("margin", anywhere=True))
     if is_margin or (sheet.has(last + 1, "records", "'days", "'weeks", "'months") and not number.unit):
         return None
     before = first - 1
@@ -104,7 +102,7 @@ def _owner(sheet: Sheet, number: Token, first: int, last: int, expected: Sequenc
         before -= 1
     after = last + 1 + sheet.has(last + 1, "'of", "'in", "'on", "'for", "spec")
     # In "Si over 0.9 Mg under 0.8", Mg has a number of its own.
-    is_spoken_for = sheet.has(after + 1, "above", "below", "between", "number") and sheet.has(before, "input")
+    is_spoken_for = sheet.has(after + 1, "above", "below", "between", "number") and sheet.has(before, "name")
     places = [
         i for i in (*range(first, last + 1), *[after] * (not is_spoken_for), before) if sheet.has(i, "input", "output")
     ]

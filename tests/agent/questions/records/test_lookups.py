@@ -88,6 +88,17 @@ def test_a_what_if_starts_from_the_heats_own_inputs(plants):
     assert read_question(model, "what if heat 24817 had 0.95 Si?").query.at == {**recorded, "Si": 0.95}
 
 
+@pytest.mark.parametrize(
+    ("question", "is_first"),
+    [
+        ("which of the last 50 heats had Si over 0.9?", True),
+        ("mean yield of the last 50 heats with Si over 0.9", False),
+    ],
+)
+def test_a_filter_comes_after_the_latest_heats_or_before(plants, question, is_first):
+    assert read_question(plants["press"], question).query.lookup.among.latest_first == is_first
+
+
 def test_they_are_the_heats_that_were_ranked(plants):
     model = plants["press"]
     ranking = read_question(model, "Which 3 heats had the highest Si?")
