@@ -46,12 +46,13 @@ class History:
             draft.figure(figures.of_results([failures.facts], caption, {}, 2.6))
 
     def _failures(self, lookup: Lookup) -> Passage | None:
-        if not (window := self._study.window) or not self._study.model.card.from_table:
+        model, spec = self._study.model, self._study.spec
+        if not spec or not model.card.from_table:
             return None
-        model, facts = self._study.model, window.facts
-        limits = tuple(limit for limit in facts.query.limits if is_output(model, limit.name))
+        limits = tuple(limit for limit in spec.limits if is_output(model, limit.name))
         # A specification for 28 days is not failed by a test at 7.
-        at = {name: value for name, value in facts.held.items() if name in model.card.practice.test_conditions}
+        held = model.point(model.row(spec.at))
+        at = {name: held[name] for name in model.card.practice.test_conditions}
         return self._study.run(Query("records", at=at, limits=limits, lookup=lookup))
 
     def _either_side_of_step(self) -> list[Lookup]:

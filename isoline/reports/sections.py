@@ -101,7 +101,7 @@ def ranking(draft: Draft, study: Study) -> None:
     ranks = list(study.ranks.values())
     # The order itself is on the first page.
     idle = [one for rank in ranks for one in rank.having("evidence") if "no clear effect" in one.text]
-    doubt = "That is the limit of what these records show, and no proof that there is none."
+    doubt = "These records show none, which does not prove that there is none."
     draft.say([*idle, doubt] if idle and study.model.card.from_table else idle)
     inputs = len(study.model.inputs)
     caption = "The largest change that each input makes, over the part of its range that records back"
@@ -251,8 +251,8 @@ def method(draft: Draft, study: Study) -> None:
     )
     draft.say(
         [
-            "Each figure and trend in the text was computed again from the model before it was printed, and a sentence "
-            "that failed was withheld.",
+            "Each figure and trend in the text was computed again, from the model or its records, before it was "
+            "printed, and a sentence that failed was withheld.",
             "That shows that the text agrees with the model, not that the model is right.",
         ]
     )

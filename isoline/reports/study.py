@@ -51,7 +51,10 @@ class Study:
         self.withheld = 0
         # Why the LLM stopped writing, if it did. It is not waited for again.
         self.fault = ""
-        self.window = self.run(window) if window else None
+        # A plant that can choose no input still has a specification to be held against.
+        self.spec, practice = window, model.card.practice
+        has_choice = bool({*self.typical} - {*practice.given, *practice.test_conditions})
+        self.window = self.run(window) if window and has_choice else None
         self.outputs = _chosen(model, outputs, [limit.name for limit in window.limits] if window else [])
         errors = model.card.accuracy
         self.unlearnt = [name for name in self.outputs if name in errors and not errors[name].learnt]

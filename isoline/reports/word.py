@@ -106,6 +106,7 @@ def _table(file: WordFile, table: Table) -> None:
 def _figure(file: WordFile, figure: Figure) -> None:
     paragraph = file.add_paragraph()
     paragraph.alignment, paragraph.paragraph_format.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
+    paragraph.paragraph_format.space_before = Pt(10)
     picture = paragraph.add_run().add_picture(io.BytesIO(figure.png), Mm(_TEXT_WIDTH * figure.width))
     picture._inline.docPr.set("descr", printable(figure.caption))
     file.add_paragraph(printable(figure.caption), "Caption")

@@ -235,3 +235,10 @@ def test_concrete_has_a_tolerance_on_each_side_and_no_figure_that_goes_unqualifi
     # The weakest mix measured 2.3 MPa.
     assert "No record is as low as 0 MPa" in words(section(document, "The strongest inputs together"))
     assert "rows with age 28 days failed" in words(section(document, "The records against the specification"))
+
+
+def test_a_plant_with_nothing_to_choose_still_gets_its_failures(steel, table, monkeypatch):
+    practice = replace(steel.card.practice, given=tuple(variable.name for variable in steel.inputs))
+    monkeypatch.setattr(steel, "card", replace(steel.card, practice=practice))
+    told = words(reports.build(steel, ["hardness >= 260"]).blocks)
+    assert f"{(table['final_hardness (HV)'] < 260).sum()} of 60 rows failed" in told
