@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow as pa
 
 from isoline.data.formula import sources_of
 from isoline.data.ledger import Ledger
@@ -71,7 +72,12 @@ def start_ledger(table: Table, recipe: Recipe, named: Named) -> tuple[Ledger, st
     heat = table.exactly(named.heat[0]) if named.heat else None
     if recipe.heat is None:
         heat = label_column(roles, list(map(table.exactly, named.group)))
-    return carried_down(with_labels(ledger, heat)) if heat else ledger, order, notes
+    ledger = carried_down(with_labels(ledger, heat)) if heat else ledger
+    # A large table is at its largest next, so the spellings and the scratch that read them are given back.
+    for column in table.columns:
+        column.cells = None
+    pa.default_memory_pool().release_unused()
+    return ledger, order, notes
 
 
 def choose(table: Table, named: Named) -> Choice:
