@@ -136,7 +136,8 @@ def test_the_parts_add_up_to_the_held_out_prediction(model_of):
         assert predicted + split.left == pytest.approx(model.records.y[row, 0])
 
 
-def test_a_heat_from_before_a_large_step_is_put_down_to_its_date(model_of):
+def test_a_heat_from_after_a_large_step_is_put_down_to_its_date(model_of):
+    assert "chiefly its date and its Mg" in why(model_of(SMALL), 1010).text
     model = model_of(replace(SMALL, step=80, when=0.85, following=0))
     assert {put_down_to(model, heat) for heat in range(1105, 1120)} <= {"date", "partly"}
 

@@ -103,7 +103,8 @@ def _parts(w: Writer, split: Split, role: Role) -> None:
         clauses.append(f"the level at its date {_adds(w, output, split.level, 'its date')}")
     if split.verdict in _VERDICTS:
         chief = max(split.contributions, key=lambda one: one.size * split.miss, default=None)
-        w.say(role, _VERDICTS[split.verdict].format(chief=chief and w.label(chief.input)))
+        dated = "date and its " * bool(chief and (split.level - chief.size) * split.miss > 0)
+        w.say(role, _VERDICTS[split.verdict].format(chief=chief and dated + w.label(chief.input)))
     w.say(role, listing(clauses))
     reach = Quote("what is left, in standard deviations", abs(split.left) / (split.scatter or 1.0))
     w.claim(reach, Within(high=2) if split.left_is_ordinary else Within(low=1.9), {})
