@@ -4,7 +4,6 @@ import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from isoline.crosscheck.claims import Claim, Equals, Judgement, Trend
 from isoline.crosscheck.judge import judge
@@ -19,6 +18,7 @@ from isoline.crosscheck.reading.sentences import Sentence, split
 from isoline.crosscheck.report import Checked, Finding, Report, verdict_of
 from isoline.data.variables import Point, listing
 from isoline.errors import BadValueError, LLMError
+from isoline.estimators.memo import per_model
 from isoline.estimators.model import Model
 
 MAX_CHARACTERS = 1_000_000
@@ -31,8 +31,7 @@ _UNREAD_TERMS = "It sets a condition or a denial that could not be read."
 _OF_RECORDS = "It is about the records, which predictions cannot prove. Look it up with isoline ask."
 _CARRIED = ("conditions", "places", "moves", "subjects", "statistic")
 
-# A reader holds on to its model, so only a few are kept.
-_plain_reader = lru_cache(maxsize=32)(Reader)
+_plain_reader = per_model(Reader)
 
 
 @dataclass(frozen=True)

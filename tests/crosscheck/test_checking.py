@@ -209,3 +209,15 @@ def test_a_true_sentence_does_not_pass_under_terms_that_were_not_read(weld, lead
 def test_unread_terms_end_at_the_next_heading(weld):
     report = isoline.check(weld, "## After PWHT\n\nMn raises YS.\n\n## Summary\n\nMn raises YS.")
     assert [sentence.verdict for sentence in report.sentences[1::2]] == ["unverified", "supported"]
+
+
+def test_no_answer_keeps_its_model_alive():
+    from isoline.data.aa6082 import OUTPUTS, plant_log
+
+    model = isoline.fit(plant_log().iloc[:60], OUTPUTS)
+    for question in ("mean yield", "highest yield with Si + Mg under 1.8", "what does Si do to yield?"):
+        assert isoline.Chat(model).ask(question).status == "answered"
+    reference = weakref.ref(model)
+    del model
+    gc.collect()
+    assert reference() is None

@@ -1,7 +1,6 @@
 """Derived columns, sums and ratios of inputs, each made into one token of the class `computed`."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from isoline.agent.questions.vocabulary import RATIOS, TOTALS
 from isoline.agent.questions.wording import Wording
 from isoline.data.formula import MAX_CHARACTERS, Formula
 from isoline.data.variables import Variable, find_variable
+from isoline.estimators.memo import per_model
 from isoline.estimators.model import Model
 from isoline.explainers.phrasing import Phrasing
 from isoline.explainers.plant import computed, named
@@ -64,9 +64,8 @@ def _merge(wording: Wording, formula: Formula, first: int, last: int) -> int:
     return first
 
 
-@lru_cache(maxsize=16)
-def _names(model: Model, _practice: int) -> dict[Key, Formula]:
-    """A model's card can be replaced, so its practice is part of the cache's key."""
+@per_model
+def _names(model: Model) -> dict[Key, Formula]:
     own, names = [derived.variable for derived in model.card.practice.derived], dict[Key, Formula]()
     for pattern, words in TOTALS.items():
         parts = [f"`{v.name}`" for v in model.inputs if not v.levels and set(name_words(v)) & set(words.split())]
@@ -92,7 +91,7 @@ def _names(model: Model, _practice: int) -> dict[Key, Formula]:
 
 def mark_named(wording: Wording) -> None:
     """Derived columns by name or alias, and the sums and ratios that the field has names for."""
-    names = _names(wording.model, id(wording.model.card.practice))
+    names = _names(wording.model)
     pieces = cut(wording.text) if names else []
     keys = tuple(piece.key for piece in pieces)
     for key, formula in names.items():

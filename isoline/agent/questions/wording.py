@@ -1,6 +1,6 @@
 """One turn as a row of typed tokens, in which cues can be looked up."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -10,6 +10,7 @@ from isoline.agent.questions.mentions import is_firm, is_name, settle_mentions
 from isoline.agent.questions.patterns import Match, Symbols
 from isoline.agent.questions.shorthand import spelt_out
 from isoline.agent.questions.vocabulary import CUES, WORDS, phrase_table
+from isoline.estimators.memo import per_model
 from isoline.estimators.model import Model
 from isoline.language.lexicon import Lexicon
 from isoline.language.tokens import Token
@@ -27,17 +28,17 @@ _LONGEST_QUOTE = 40
 _SHORTEST_SURE_TYPO = 7
 
 
-@lru_cache(maxsize=16)
-def _lexicon_of(model: Model) -> Lexicon:
-    return Lexicon(model, phrase_table(), typos=True)
+@per_model
+def _tokeniser(model: Model) -> Callable[[str], tuple[Token, ...]]:
+    lexicon = Lexicon(model, phrase_table(), typos=True)
 
+    # One turn is worded several times: to split it, and by each reader.
+    @lru_cache(maxsize=8)
+    def tokens(text: str) -> tuple[Token, ...]:
+        rooted = [by_its_root(token, lexicon) for token in lexicon.tokenise(text)]
+        return tuple(_spoken(settle_mentions(rooted, model)))
 
-@lru_cache(maxsize=8)
-def _tokens_of(model: Model, text: str) -> tuple[Token, ...]:
-    """One turn is worded several times: to split it, and by each reader."""
-    lexicon = _lexicon_of(model)
-    tokens = [by_its_root(token, lexicon) for token in lexicon.tokenise(text)]
-    return tuple(_spoken(settle_mentions(tokens, model)))
+    return tokens
 
 
 class Wording:
@@ -46,7 +47,7 @@ class Wording:
         self.text = text = in_plain_terms(model, spelt_out(text))
         # It speaks of costs, formulas or replacements, or follows a turn that did. The LLM planner would lose them.
         self.has_levers = False
-        self.set_tokens(list(_tokens_of(model, text)))
+        self.set_tokens(list(_tokeniser(model)(text)))
         self.set_tokens(self._with_foreign_quantities())
         self.set_tokens(self._without_small_talk())
 

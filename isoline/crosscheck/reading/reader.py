@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from weakref import proxy
 
 from isoline.crosscheck.reading.applying import Clause, read_clause
 from isoline.crosscheck.reading.assertions import Assertion
@@ -61,8 +60,7 @@ class Parse:
 
 class Reader:
     def __init__(self, model: Model, aliases: Mapping[str, str] | None = None) -> None:
-        # Readers are cached by model, and must not keep theirs alive.
-        self._model: Model = proxy(model)
+        self._model = model
         self._lexicon = Lexicon(model, PHRASES, aliases=aliases)
 
     def tokens(self, text: str, sentence: Sentence) -> list[Token]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from isoline.data.ledger import calendar_day, day_number
 from isoline.data.variables import Array, Variable, listing
 from isoline.errors import BadValueError, UnknownNameError
+from isoline.estimators.memo import per_model
 from isoline.estimators.model import Model
 from isoline.explainers.lookups import Condition, Selection
 from isoline.explainers.records.identifiers import Identifiers, shown
@@ -207,5 +208,4 @@ class Heats:
         return listing(names + ["another"] * (len(places) > _MOST_SUGGESTED), "or")
 
 
-# It holds on to its model, so only a few are kept.
-heats_of = lru_cache(maxsize=4)(Heats)
+heats_of = per_model(Heats)

@@ -3,16 +3,17 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal
 
 import numpy as np
 
 from isoline.data.variables import Array
-from isoline.estimators.model import Z95
+from isoline.estimators.memo import per_model
+from isoline.estimators.model import Z95, Model
 from isoline.explainers.lookups import Selection
 from isoline.explainers.query import Limit
-from isoline.explainers.records.heats import Entries, Heats, Mask, between
+from isoline.explainers.records.heats import Entries, Heats, Mask, between, heats_of
 
 Outcome = Literal["failed", "passed", "tested"]
 Figure = Literal["mean", "median", "spread", "lowest", "highest"]
@@ -38,11 +39,15 @@ class Subset:
     without: Selection | None = None
 
 
-# Most of an answer's claims are about the same few subsets.
-@lru_cache(maxsize=4)
-def entries_of(heats: Heats, subset: Subset) -> Entries:
+@per_model
+def _subsets(model: Model) -> Callable[[Subset], Entries]:
+    """Most of an answer's claims are about the same few subsets."""
+    return lru_cache(maxsize=4)(partial(_entries_of, heats_of(model)))
+
+
+def _entries_of(heats: Heats, subset: Subset) -> Entries:
     if subset.within:
-        return heats.select(subset.within, entries_of(heats, replace(subset, within=None))).entries
+        return heats.select(subset.within, _subsets(heats.model)(replace(subset, within=None))).entries
     entries = heats.select(subset.among).entries
     entries = entries[~np.isin(entries, heats.select(subset.without).entries)] if subset.without else entries
     return outcomes(heats, entries, subset.limits)[subset.outcome] if subset.outcome else entries
@@ -95,7 +100,7 @@ def ppk(values: Array, limit: Limit) -> float:
 
 def measure(heats: Heats, statistic: Measured, name: str, subset: Subset) -> float:
     """With a name, only the entries that have a value of it count. Failures are against the subset's limits."""
-    entries = entries_of(heats, subset)
+    entries = _subsets(heats.model)(subset)
     entries = present(heats, entries, name) if name else entries
     limits = [limit for limit in subset.limits if name in ("", limit.name)]
     match statistic:

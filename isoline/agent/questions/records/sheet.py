@@ -4,7 +4,6 @@ import copy
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import lru_cache
 from itertools import pairwise
 
 from isoline.agent.questions.mentions import is_firm, is_name, settle_mentions
@@ -12,6 +11,7 @@ from isoline.agent.questions.patterns import Match, Symbols, word_class
 from isoline.agent.questions.records.dates import Stretch, stretches, whole_year
 from isoline.agent.questions.records.naming import named_heats, record_nouns
 from isoline.agent.questions.records.vocabulary import CLASSES, PATTERNS, QUALITIES, RECORD_NOUNS, phrases
+from isoline.estimators.memo import per_model
 from isoline.estimators.model import Model
 from isoline.explainers.records.heats import heats_of
 from isoline.language.binding import plausible
@@ -26,7 +26,7 @@ _MOST_PPK = 3
 _SHORTEST_UNKNOWN_HEAT = 4
 
 
-@lru_cache(maxsize=4)
+@per_model
 def _language(model: Model) -> tuple[Model, Lexicon]:
     """In the records, a derived column is a column like any other."""
     columns = copy.copy(model)
