@@ -250,3 +250,9 @@ def test_grades_under_any_header_are_categories_and_heats_are_not(labels, is_inp
     table = pd.DataFrame({"Substrate": np.resize(labels, 60), "Speed (m/s)": AMOUNTS, "Wear (mm)": AMOUNTS**2})
     levels = [variable.levels for variable in prepare(table, "Wear").inputs if variable.name == "Substrate"]
     assert levels == [tuple(sorted(labels))] * is_input
+
+
+@pytest.mark.parametrize(("header", "is_input"), [("Slab source", True), ("Source", False), ("Data source", False)])
+def test_a_source_of_material_is_an_input_and_a_source_of_figures_is_not(heats, header, is_input):
+    dataset = prepare(heats.assign(**{header: ["North works", "Bought in"] * 30}), "yield")
+    assert (header in [variable.name for variable in dataset.inputs]) == is_input

@@ -100,6 +100,9 @@ def named_role(column: Column) -> Role | None:
     """The role that the name's last telling word gives."""
     words = _words(column)
     cut = next((place for place, word in enumerate(words) if place and word in PREPOSITIONS), len(words))
+    # "Slab source" is a supplier, but "Source" alone is where the figures came from.
+    if words[:cut] == ["source"]:
+        return "remark"
     # In order of where they end, and then of length.
     found = [
         (start, end, _PHRASES[phrase])
