@@ -23,7 +23,7 @@ def with_swap(model: Model, query: Query, swap: Swap) -> Query:
     if model.card.from_table and grade < 1:
         other = _backed_start(model, query, swap, typical)
         start = other if _grades(model, swap, other[None])[0] > grade else typical
-    before, after = model.point(start), model.point(_after(model, swap, start[None])[0])
+    before, after = model.point(start), model.point(after_swap(model, swap, start[None])[0])
     chosen = {name: value for name, value in before.items() if value != model.point(typical)[name]}
     return replace(
         query,
@@ -35,7 +35,7 @@ def with_swap(model: Model, query: Query, swap: Swap) -> Query:
     )
 
 
-def _after(model: Model, swap: Swap, starts: Array) -> Array:
+def after_swap(model: Model, swap: Swap, starts: Array) -> Array:
     ends, out = starts.copy(), model.column(swap.out)
     taken = swap.amount * starts[:, out] if swap.is_share else swap.amount
     ends[:, out] -= taken
@@ -45,7 +45,7 @@ def _after(model: Model, swap: Swap, starts: Array) -> Array:
 
 def _grades(model: Model, swap: Swap, starts: Array) -> Array:
     """The lesser backing of a move's two ends, or -1 for one that leaves the ranges or moves nothing."""
-    ends = _after(model, swap, starts)
+    ends = after_swap(model, swap, starts)
     is_possible = model.in_range(ends) & (ends != starts)[:, model.column(swap.out)]
     return np.where(is_possible, np.minimum(backing(model, starts), backing(model, ends)), -1.0)
 

@@ -165,6 +165,8 @@ def change(w: Writer, facts: ChangeFacts) -> None:
         w.topic = one.output
         if one.measured:
             measured_move(w, one, None, "caveat")
+        if one.output in facts.elsewhere:
+            _elsewhere(w, one.output, facts.elsewhere[one.output])
         _error(w, one)
     w.topic = ""
     plant.asked(w, facts.account)
@@ -174,6 +176,15 @@ def change(w: Writer, facts: ChangeFacts) -> None:
     points.intervals(w, facts.after, opening="after the change, ")
     if facts.swept:
         _at_landmarks(w, first, facts.swept)
+
+
+def _elsewhere(w: Writer, output: str, quartiles: tuple[float, float]) -> None:
+    low, high = (
+        f"a {'rise' if size > 0 else 'fall'} of {w.quoted_size('a quartile of the change', output, size)}"
+        for size in quartiles
+    )
+    w.say("caveat", "that depends on the starting point, so state your own")
+    w.say("caveat", f"from the recorded settings, the middle half of the same moves runs from {low} to {high}")
 
 
 def _widest(w: Writer, widest: Move, name: str) -> str:

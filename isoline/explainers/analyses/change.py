@@ -1,11 +1,13 @@
 """What happens from one point to another."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from isoline.data.variables import Array
 from isoline.errors import BadValueError
+from isoline.estimators.features import some_rows
 from isoline.estimators.model import Model
 from isoline.explainers.account import account
 from isoline.explainers.curves import Curve, trace
@@ -15,8 +17,10 @@ from isoline.explainers.moves import Move, move
 from isoline.explainers.plant import Plant
 from isoline.explainers.query import Query
 from isoline.explainers.settings import along, steps, without
+from isoline.explainers.swaps import after_swap
 
 _SWEEP_POINTS = 501
+_MOST_STARTS, _FEWEST_STARTS = 300, 10
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -29,6 +33,8 @@ class ChangeFacts(Facts):
     curves: tuple[Curve, ...]
     # The model's sweep, if no value was stated for it. The moves are then where the first output differs most.
     swept: str = ""
+    # For an output that the same move takes the other way from many records: the middle half of its changes there.
+    elsewhere: Mapping[str, tuple[float, float]] = field(default_factory=dict)
 
 
 def analyse(model: Model, query: Query) -> ChangeFacts:
@@ -40,6 +46,7 @@ def analyse(model: Model, query: Query) -> ChangeFacts:
     swept = "" if model.card.sweep in {*query.at, *query.start, *query.end} else model.card.sweep
     if swept:
         start, end = _widest_apart(model, query, start, end)
+    moves = tuple(move(model, output, start, end) for output in query.outputs)
     along_one = query.outputs if len(moved) == 1 else ()
     return ChangeFacts(
         model=model,
@@ -47,13 +54,38 @@ def analyse(model: Model, query: Query) -> ChangeFacts:
         held=without(model.point(start), *moved, swept),
         sparse=bool(model.sparse(np.array([start, end])).any()),
         moved=moved,
-        moves=tuple(move(model, output, start, end) for output in query.outputs),
+        moves=moves,
         before=tuple(prediction(model, output, start) for output in query.outputs),
         after=tuple(prediction(model, output, end) for output in query.outputs),
         curves=tuple(trace(model, query, output, moved[0], start) for output in along_one),
         swept=swept,
+        elsewhere=_elsewhere(model, query, moves) if model.card.from_table else {},
         account=account(Plant(model, query), end, start),
     )
+
+
+def _elsewhere(model: Model, query: Query, moves: tuple[Move, ...]) -> dict[str, tuple[float, float]]:
+    """An answer from the typical case must not pass for one about every case."""
+    stated = query.swap.stated if query.swap else {**query.at, **query.start}
+    starts = model.records.x[some_rows(len(model.records.x), _MOST_STARTS)]
+    held = model.row(stated, ignore_others=True)
+    starts = np.where(np.isnan(held), np.where(np.isnan(starts), model.typical(), starts), held)
+    if query.swap:
+        ends = after_swap(model, query.swap, starts)
+    else:
+        ends = model.row(query.end, ignore_others=True)
+        ends = np.where(np.isnan(ends), starts, ends)
+        # From an unstated start, each record would be making a different move.
+        if not set(query.end) <= set(stated):
+            return {}
+    backed = model.in_range(ends) & ~model.sparse(starts) & ~model.sparse(ends)
+    found = {}
+    for one in moves if backed.sum() >= _FEWEST_STARTS else ():
+        sizes = model.mean(one.output, ends[backed]) - model.mean(one.output, starts[backed])
+        low, high = np.percentile(sizes, [25, 75]).tolist()
+        if one.clear and (-low if one.size > 0 else high) > model.flat_swing(one.output):
+            found[one.output] = low, high
+    return found
 
 
 def _widest_apart(model: Model, query: Query, start: Array, end: Array) -> tuple[Array, Array]:
