@@ -168,7 +168,10 @@ class Meter:
             found = self.model.slope(value.output, self._checked(x), column)
         else:
             tangent = Meter(self.model, extrapolate=True)
-            size = self.model.finite_difference(lambda rows: tangent.values(value, rows), x, column)
+            if value.statistic == "density":
+                size = self.model.density_slope(x, column)
+            else:
+                size = self.model.finite_difference(lambda rows: tangent.values(value, rows), x, column)
             found = _steady(size, size * variable.span, self.values(value, x))
         return self._scaled(value, found, np.full(len(x), slope.step / run))
 

@@ -38,6 +38,7 @@ Z95 = 1.959963984540054
 # A swing under this share of the output's range is flat.
 FLAT_SHARE = 0.02
 MAX_GRID_SIZE = 501
+_DENSITY_NUDGE = 0.05
 
 
 def normal_chance(mean: Array, spread: Array, low: float, high: float) -> Array:
@@ -229,13 +230,15 @@ class Model(ABC):
         below, above, run = self._nudged(x, column)
         return (function(above) - function(below)) / run
 
-    def _nudged(self, x: Array, column: int) -> tuple[Array, Array, Array]:
+    def density_slope(self, x: Array, column: int) -> Array:
+        """A percentile climbs from one record's density to the next by fits and starts, so this spans many."""
+        below, above, run = self._nudged(x, column, _DENSITY_NUDGE)
+        return (self.density(above) - self.density(below)) / run
+
+    def _nudged(self, x: Array, column: int, nudge: float | None = None) -> tuple[Array, Array, Array]:
         variable, below, above = self.inputs[column], x.copy(), x.copy()
-        shares = variable.scaled(x[:, column])
-        below[:, column], above[:, column] = (
-            variable.unscaled(shares - self.nudge),
-            variable.unscaled(shares + self.nudge),
-        )
+        shares, nudge = variable.scaled(x[:, column]), nudge or self.nudge
+        below[:, column], above[:, column] = variable.unscaled(shares - nudge), variable.unscaled(shares + nudge)
         run = above[:, column] - below[:, column]
         if (run == 0).any():
             raise BadValueError(

@@ -78,7 +78,7 @@ def gradient(model: Model, output: str, name: str, row: Array) -> Gradient:
         stderr=float(step * slope.stderr[0]),
         trend=trend_of(slope),
         std=float(step * model.finite_difference(lambda points: model.std(output, points), x, column)[0]),
-        density=float(step * model.finite_difference(model.density, x, column)[0]),
+        density=float(step * model.density_slope(x, column)[0]),
         measured=measured,
     )
 

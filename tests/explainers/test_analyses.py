@@ -78,8 +78,12 @@ def test_gradients_of_all_three_grids_match_the_surface():
     model, at = isoline.load("aa6082-demo"), {"Si": 1.0, "Casting speed": 7.45}
     found = analyse(model, Query("map", STRENGTH, tuple(at), at)).landscapes[0].gradients[0]
     rows = np.array([model.row({**at, "Si": si}) for si in (0.9999, 1.0001)])
-    grids = model.mean(STRENGTH[0], rows), model.std(STRENGTH[0], rows), model.density(rows)
+    grids = model.mean(STRENGTH[0], rows), model.std(STRENGTH[0], rows)
     expected = [np.diff(grid)[0] / 0.0002 * found.step for grid in grids]
+    # A percentile is rough from one record to the next, so its trend is fitted.
+    along = np.linspace(0.98, 1.02, 21)
+    density = model.density(np.array([model.row({**at, "Si": si}) for si in along]))
+    expected.append(np.polyfit(along, density, 1)[0] * found.step)
     assert [found.mean, found.std, found.density] == pytest.approx(expected, rel=0.1)
 
 
