@@ -1,5 +1,7 @@
 """The isoline command, and the one place where errors become a line and an exit code."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -35,6 +37,9 @@ app.command()(serve)
 
 
 def main() -> None:
+    # Imports make many objects and little garbage, and searching them again and again slows every command.
+    gc.set_threshold(50_000, 3, 3)
+    atexit.register(gc.freeze)
     try:
         app()
     except IsolineError as error:
