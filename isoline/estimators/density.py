@@ -1,6 +1,7 @@
 """Which records lie near a point, counted in heats and not in rows."""
 
 import math
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -14,6 +15,7 @@ from isoline.estimators.features import (
     Mask,
     each_pattern,
     pieces,
+    remembering,
     some_rows,
     squared_distances,
 )
@@ -27,6 +29,7 @@ _LONELY_SHARE = 0.03
 # A longer table is represented by a random sample of this many rows.
 MOST_RECORDS = 3000
 _PROBES = 600
+_FEW_POINTS = 2000
 _MOST_SET_LEVELS = 3
 # A table of points with scattered blanks needs a neighbourhood for each pattern of them.
 _CACHE_BYTES = 200 * 10**6
@@ -45,8 +48,15 @@ class Neighbourhood:
         rows_of_own_heat = self._rows_of_own_heat(widths)
         # Wherever a heat was tested it counts about once, however many rows it has there.
         self.kernel = Kernel(features, widths, known, np.log(heats_each / rows_of_own_heat))
+        # Whether points are sparse, and then their percentile, are nearly always asked together.
+        self._nearby_points = remembering(self._nearby, 1)
 
     def nearby(self, where: Array | Grid) -> Array:
+        return (
+            self._nearby(where) if isinstance(where, Grid) or len(where) > _FEW_POINTS else self._nearby_points(where)
+        )
+
+    def _nearby(self, where: Array | Grid) -> Array:
         points = where.points() if isinstance(where, Grid) else where
         return np.asarray(
             self.kernel.sums(where, np.ones((len(self.groups), 1)).__getitem__)[:, 0] * self._plausibility(points)
@@ -131,7 +141,7 @@ class Neighbourhood:
 
         Among many inputs a round kernel misses that: one odd pair adds little to the distance.
         """
-        beyond = self._mahalanobis(self._features, points) - self._edge
+        beyond = self._oddness(points) - self._edge
         return np.asarray(np.exp(-2 * np.maximum(beyond, 0) ** 2))
 
     @cached_property
@@ -139,15 +149,19 @@ class Neighbourhood:
         folds = self.groups % 5
         if not folds.any():
             return math.inf
-        held_out = [self._mahalanobis(self._features[folds != f], self._features[folds == f]) for f in np.unique(folds)]
+        held_out = [self._mahalanobis(self._features[folds != f])(self._features[folds == f]) for f in np.unique(folds)]
         return float(np.quantile(np.concatenate(held_out), 1 - _LONELY_SHARE))
 
-    def _mahalanobis(self, records: Array, points: Array) -> Array:
-        records, points = records[:, self._measured], points[:, self._measured]
+    @cached_property
+    def _oddness(self) -> Callable[[Array], Array]:
+        return self._mahalanobis(self._features)
+
+    def _mahalanobis(self, records: Array) -> Callable[[Array], Array]:
+        records = records[:, self._measured]
         centre = records.mean(axis=0)
         covariance = (records - centre).T @ (records - centre) / len(records) + 0.02**2 * np.eye(len(centre))
         whitening = np.linalg.inv(np.linalg.cholesky(covariance))
-        return np.asarray(np.linalg.norm((points - centre) @ whitening.T, axis=1))
+        return lambda points: np.linalg.norm((points[:, self._measured] - centre) @ whitening.T, axis=1)
 
     @cached_property
     def _own_density(self) -> tuple[Array, Array]:

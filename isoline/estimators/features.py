@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +13,7 @@ from isoline.data.variables import Array, Variable
 
 Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
+Result = TypeVar("Result")
 
 # Matrices of points by records are built in pieces of about this many cells, which fit the processor's cache.
 _CELLS = 2**18
@@ -51,6 +54,16 @@ def each_pattern(features: Array, measure: Callable[[Mask, Array], Array]) -> Ar
         for piece in pieces(len(rows), features.shape[1]):
             result[rows[piece]] = measure(known, features[rows[piece]])
     return result
+
+
+def remembering(compute: Callable[[Array], Result], batches: int) -> Callable[[Array], Result]:
+    """Keeps the results for the last few batches of points, which callers must not alter."""
+
+    @lru_cache(maxsize=batches)
+    def kept(content: bytes, shape: tuple[int, ...]) -> Result:
+        return compute(np.frombuffer(content).reshape(shape))
+
+    return lambda points: kept(np.asarray(points, float).tobytes(), points.shape)
 
 
 def squared_distances(points: Array, records: Array) -> Array:
@@ -98,6 +111,8 @@ class Encoding:
         # The variable that each column comes from.
         self.owners: Indices = np.repeat(np.arange(len(self.variables)), [len(v.levels) or 1 for v in self.variables])
         self.numeric: Mask = np.array([not v.levels for v in self.variables])[self.owners]
+        self._lows, self._spans = np.array([(v.low, v.span or 1.0) for v in self.variables], float).T
+        self._not_plain = [place for place, v in enumerate(self.variables) if v.levels or v.log]
 
     def extended(self, x: Array) -> Array:
         """With a column for each of `variables`."""
@@ -109,9 +124,12 @@ class Encoding:
         return np.column_stack(columns)
 
     def encode(self, x: Array) -> Array:
-        features = np.empty((len(x), len(self.owners)))
-        for column, values in enumerate(self.extended(x).T):
-            features[:, self.owners == column] = self._columns(column, values)
+        x = self.extended(x)
+        # Most inputs are on a plain scale, and a search encodes thousands of times, so those are done together.
+        with np.errstate(over="ignore"):
+            features = np.clip((x - self._lows) / self._spans, -_FARTHEST, _FARTHEST).take(self.owners, axis=1)
+        for column in self._not_plain:
+            features[:, self.owners == column] = self._columns(column, x[:, column])
         return features
 
     def derive_again(self, filled: Array, were_missing: Mask) -> None:

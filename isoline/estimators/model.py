@@ -86,6 +86,15 @@ class Model(ABC):
         self.outputs = tuple(outputs)
         self.records = records
 
+    def __getstate__(self) -> dict[str, Any]:
+        """What was worked out for one model may not hold for a copy of it."""
+        return {name: value for name, value in vars(self).items() if name != "memo"}
+
+    @cached_property
+    def memo(self) -> dict[object, Any]:
+        """For `per_model`."""
+        return {}
+
     def __repr__(self) -> str:
         return f"<Model {self.name}: {self.card.method}>"
 

@@ -7,7 +7,7 @@ import json
 import math
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from importlib.resources import files
@@ -22,7 +22,8 @@ from isoline.errors import BadValueError
 from isoline.estimators.cct import physics
 from isoline.estimators.cct.cooling import CoolingCurve, read_curve
 from isoline.estimators.cct.network import AUSTENITISING, RATE, Ensemble, remoteness, steel_of
-from isoline.estimators.features import pieces
+from isoline.estimators.features import pieces, remembering
+from isoline.estimators.memo import per_model
 from isoline.estimators.model import Model, normal_chance
 from isoline.estimators.records import Accuracy, Card, Records
 from isoline.estimators.spoken import Spoken
@@ -64,6 +65,7 @@ _INPUTS = (
     ),
 )
 _MOST_ALLOY = 5.0
+_KEPT_BATCHES = 8
 # A plain medium-carbon steel, so that an alloying element that is not named is absent; and a water quench.
 _TYPICAL = np.array([0.4, 0.25, 0.7, 0, 0, 0, 0, 860, 100])
 _PHASES = ("ferrite", "pearlite", "bainite", "martensite", "austenite")
@@ -276,7 +278,15 @@ class CctModel(Model):
         x = np.clip(x, [*[-0.01] * AUSTENITISING, 0, 1e-9], [3, *[30] * (AUSTENITISING - 1), 2000, 1e9])
         return [x[rows] for rows in pieces(len(x), 64)]
 
+    @per_model
+    def _recent(self) -> tuple[Callable[[Array], dict[str, Array]], Callable[[Array], Array]]:
+        """One pass gives the means, or the spreads, of all six outputs, which are then asked for one by one."""
+        return remembering(self._find_means, _KEPT_BATCHES), remembering(self._ensemble.spread, _KEPT_BATCHES)
+
     def _means(self, x: Array) -> dict[str, Array]:
+        return self._recent()[0](x)
+
+    def _find_means(self, x: Array) -> dict[str, Array]:
         hardness, ferrite, pearlite, bainite, quenched = self._ensemble.phases(x)
         # Only their sum was measured. Ferrite comes first, until the rest holds enough carbon to be pearlite.
         both = ferrite + pearlite
@@ -286,7 +296,7 @@ class CctModel(Model):
         return dict(zip(_COLUMNS, (*others, quenched - retained, retained), strict=True))
 
     def _spread(self, output: str, x: Array) -> Array:
-        spread = self._ensemble.spread(x)[:, _COLUMNS[output]]
+        spread = self._recent()[1](x)[:, _COLUMNS[output]]
         if output == "austenite":
             return np.hypot(spread * physics.retained_share(steel_of(x)), _RETAINED_DOUBT * self._means(x)[output])
         if output in ("ferrite", "pearlite"):

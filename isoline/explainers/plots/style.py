@@ -9,7 +9,7 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogFormatter
+from matplotlib.ticker import LogFormatter, NullLocator
 
 from isoline.data.variables import Variable
 from isoline.estimators.records import Card
@@ -58,6 +58,9 @@ def _plain_log_ticks(figure: Figure) -> None:
     for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis) if axis.get_scale() == "log"):
         axis.set_major_formatter("{x:g}")
         axis.set_minor_formatter(LogFormatter())
+        # Over many decades the small ticks are a blur, and laying them out takes most of the plot's time.
+        if max(ends := axis.get_view_interval()) > 1000 * min(ends):
+            axis.set_minor_locator(NullLocator())
 
 
 def render(draw: Callable[[Figure], None], card: Card, title: str, form: str = "png", dpi: int = 130) -> bytes:
