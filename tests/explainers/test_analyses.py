@@ -100,7 +100,7 @@ def test_gradients_of_all_three_grids_match_the_surface():
             BadValueError,
             "Ask for a window",
         ),
-        (Query("records"), BadValueError, "Choose predict"),
+        (Query("guess"), BadValueError, "Choose predict"),
         (Query("window", limits=(Limit("YS", 500),), chance=90), BadValueError, "between 0 and 1"),
         (Query("window"), BadValueError, "needs a limit"),
         (Query("window", limits=(Limit("YS", 500), Limit("YS", high=400))), BadValueError, "contradict"),
