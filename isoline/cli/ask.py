@@ -5,9 +5,7 @@ from typing import Annotated
 import typer
 
 from isoline.cli import answers, options
-from isoline.data.variables import listing
 from isoline.errors import BadValueError
-from isoline.explainers.phrasing import Phrasing
 
 
 def ask(
@@ -33,25 +31,12 @@ def ask(
 ) -> None:
     """Answer a question about a model, with a plot. The model `weld` picks a weld model by the element named."""
     from isoline.agent.chat import Chat
-    from isoline.agent.compound import split
-    from isoline.agent.welds import FAMILY
+    from isoline.cli.stating import with_options
 
-    chosen = (
-        FAMILY
-        if model.lower() == FAMILY
-        else options.open_model(model, output, inputs, group, estimator, sheet, recipe)
-    )
-    if curve:
-        chosen = Chat(chosen).model.with_curve(curve)
-    chat = Chat(chosen, options.open_llm(llm, base_url, images), audience=audience, extrapolate=extrapolate)
-    stated = ""
-    if output and len(output) < len(chat.model.outputs):
-        stated += f" For {listing([chat.model.output(name).label for name in output])}."
-    if point := options.parse_point(chat.model, at):
-        stated += f" At {Phrasing(chat.model.spoken, {}).place(point, most=len(point))}."
-    # The options hold for every request in the question.
-    text = " ".join(question)
-    text = " Then ".join(part + stated for part in split(chat.model, text)) if stated else text
+    subject = options.open_subject(model, output, inputs, group, estimator, sheet, recipe, curve)
+    chat = Chat(subject, options.open_llm(llm, base_url, images), audience=audience, extrapolate=extrapolate)
+    outputs = options.outputs_named(model, subject, output)
+    text = with_options(subject, " ".join(question), outputs, options.parse_point(subject, at))
     if show_prompt:
         answers.show_prompt(chat.prompt(text), as_json)
         return

@@ -45,7 +45,6 @@ def chat(
     """Talk about a model, with follow-up questions. The conversation is saved turn by turn."""
     from isoline.agent.chat import Chat
     from isoline.agent.conversations import SavedChat, Store
-    from isoline.agent.welds import FAMILY
     from isoline.cli.chat_session import Session
 
     if sum(map(bool, (model, resume, listing, delete))) != 1:
@@ -61,11 +60,7 @@ def chat(
         if not no_save:
             # A store that cannot be used is reported before a table is fitted or a question typed.
             store.conversations()
-        subject = (
-            FAMILY
-            if model.lower() == FAMILY
-            else options.open_model(model, output, inputs, group, estimator, sheet, recipe)
-        )
+        subject = options.open_subject(model, output, inputs, group, estimator, sheet, recipe)
         kind = Chat if no_save else SavedChat
         Session(kind(subject, narrator, audience=audience or "engineer", extrapolate=extrapolate), as_json).run()
     elif delete:

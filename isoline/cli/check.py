@@ -8,7 +8,7 @@ import typer
 
 from isoline.cli import options
 from isoline.cli.texts import read_text
-from isoline.data.files import write_atomically
+from isoline.data.files import is_same_file, write_atomically
 from isoline.errors import BadValueError, WriteError
 
 if TYPE_CHECKING:
@@ -50,8 +50,7 @@ def check(
 
     target = _target(file, copy, fix=fix)
     text = read_text(file)
-    opened = options.open_model(model, output, inputs, group, estimator, sheet, recipe)
-    opened = opened.with_curve(curve) if curve else opened
+    opened = options.open_model(model, output, inputs, group, estimator, sheet, recipe, curve)
     point, second_reader = options.parse_point(opened, at), options.open_llm(llm, base_url)
     report = check_text(opened, text, point, second_reader, aliases=_aliases(alias or []), extrapolate=extrapolate)
     if target:
@@ -70,7 +69,7 @@ def _target(file: Path, copy: Path | None, *, fix: bool) -> Path | None:
     """Where the corrected copy goes. With none, a copy of standard input goes to standard output."""
     if copy and not fix:
         raise BadValueError(f"Check one file at a time, or add --fix to write a corrected copy to {copy}.")
-    if copy and copy.exists() and file.exists() and copy.samefile(file):
+    if copy and is_same_file(copy, file):
         raise WriteError(f"--fix writes a copy, and would overwrite {file}. Choose another path.")
     if copy or not fix or file == Path("-"):
         return copy

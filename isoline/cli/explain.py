@@ -37,8 +37,7 @@ def explain(
     """Explain an output over two inputs, and at the point given with --at."""
     from isoline.agent.chat import Chat
 
-    opened = options.open_model(model, output, inputs, group, estimator, sheet, recipe)
-    opened = opened.with_curve(curve) if curve else opened
+    opened = options.open_model(model, output, inputs, group, estimator, sheet, recipe, curve)
     axes = tuple(opened.input(name).name for name in (x, y) if name)
     if len(set(axes)) < len(axes):
         raise BadValueError(f"--x and --y are both {axes[0]}. Choose two different inputs.")

@@ -15,7 +15,7 @@ import typer
 from isoline.cli.equations import equations_data, equations_text
 from isoline.cli.fit_recipe import write_recipe
 from isoline.cli.options import AsJson, Estimator, Groups, Inputs, Outputs, RecipePath, Sheet, print_json
-from isoline.data.files import write_atomically
+from isoline.data.files import is_same_file, write_atomically
 from isoline.data.tables.limits import TABLE_SUFFIXES
 from isoline.data.variables import Variable, listing
 from isoline.errors import WriteError
@@ -106,9 +106,7 @@ def _targets(table: Path, outputs: Sequence[Variable], save: Path | None) -> tup
         save = (save or Path()) / f"{table.stem[:60]}-{'-'.join(words)[:60]}{SUFFIX}"
     target = save if save.suffix else save.with_suffix(SUFFIX)
     plot = target.with_suffix(".parity.png")
-    if target.suffix.lower() in TABLE_SUFFIXES or any(
-        path.exists() and path.samefile(table) for path in (target, plot)
-    ):
+    if target.suffix.lower() in TABLE_SUFFIXES or any(is_same_file(path, table) for path in (target, plot)):
         raise WriteError(f"{target} is a table's name, and a model must not replace a table. End --save in {SUFFIX}.")
     return target, plot
 

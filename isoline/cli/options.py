@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,7 +14,7 @@ from isoline.data.tables.limits import TABLE_SUFFIXES
 from isoline.data.units import convert, find_unit
 from isoline.data.variables import Variable, find_variable
 from isoline.errors import BadValueError
-from isoline.estimators.catalogue import BUILT_IN, load
+from isoline.estimators.catalogue import load
 from isoline.estimators.model import Model
 
 # `check` keeps exit code 1 for a contradiction.
@@ -56,23 +57,46 @@ def open_model(
     estimator: str | None = None,
     sheet: str | None = None,
     recipe: Path | None = None,
+    curve: Path | None = None,
+    *,
+    or_family: bool = False,
 ) -> Model:
+    """With `or_family`, the name may be `weld`, which can only be asked questions."""
     path = Path(name)
-    if name.lower() not in BUILT_IN and path.suffix.lower() in TABLE_SUFFIXES:
+    if is_table(name):
         if not outputs and not recipe:
             raise BadValueError(f"{path.name} is a table: name the column to predict with --output, or give --recipe.")
         from isoline.data.recipe import Recipe
         from isoline.estimators.cache import fit_cached
 
-        return fit_cached(path, outputs, inputs, group, estimator, sheet=sheet, recipe=Recipe.of(recipe))
-    if inputs or group or sheet or recipe or estimator not in (None, "auto"):
+        model = fit_cached(path, outputs, inputs, group, estimator, sheet=sheet, recipe=Recipe.of(recipe))
+    elif inputs or group or sheet or recipe or estimator not in (None, "auto"):
         raise BadValueError(
             f"--input, --group, --sheet, --estimator and --recipe are for a table, and {name} is not one."
         )
-    model = load(name)
-    for output in outputs or ():
-        model.output(output)
-    return model
+    else:
+        model = _subject(name) if or_family else load(name)
+        for output in outputs or ():
+            model.output(output)
+    return model.with_curve(curve) if curve else model
+
+
+open_subject = partial(open_model, or_family=True)
+
+
+def _subject(name: str) -> Model:
+    from isoline.agent.welds import FAMILY, family
+
+    return family() if name.lower() == FAMILY else load(name)
+
+
+def is_table(name: str) -> bool:
+    return Path(name).suffix.lower() in TABLE_SUFFIXES
+
+
+def outputs_named(name: str, model: Model, outputs: Sequence[str] | None) -> list[Variable]:
+    """Each once, or all if none is named. A table's model has just the outputs named."""
+    return list(dict.fromkeys(map(model.output, outputs))) if outputs and not is_table(name) else list(model.outputs)
 
 
 def open_llm(name: str | None, base_url: str | None, images: bool | None = None) -> LLM | None:

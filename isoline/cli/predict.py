@@ -7,7 +7,6 @@ import typer
 
 from isoline.cli import options
 from isoline.data.numbers import with_unit
-from isoline.data.tables.limits import TABLE_SUFFIXES
 from isoline.data.variables import Point
 from isoline.errors import BadValueError
 from isoline.estimators.model import Model
@@ -45,12 +44,10 @@ def predict(
     """Predict at a point, or at each row of a table of points."""
     if points is None and (save or points_sheet):
         raise BadValueError("--save and --points-sheet are for a table of points. Give one with --points.")
-    is_table = Path(name).suffix.lower() in TABLE_SUFFIXES
-    if points and not is_table:
+    if points and not options.is_table(name):
         sheet, points_sheet = None, points_sheet or sheet
-    model = options.open_model(name, output, inputs, group, estimator, sheet, recipe)
-    outputs = list(dict.fromkeys(map(model.output, output))) if output and not is_table else list(model.outputs)
-    model = model.with_curve(curve) if curve else model
+    model = options.open_model(name, output, inputs, group, estimator, sheet, recipe, curve)
+    outputs = options.outputs_named(name, model, output)
     stated = options.parse_point(model, at)
     point = model.expand(stated)
     if not extrapolate:

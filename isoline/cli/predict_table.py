@@ -9,7 +9,7 @@ import numpy as np
 import typer
 
 from isoline.cli.options import print_json
-from isoline.data.files import write_atomically
+from isoline.data.files import is_same_file, write_atomically
 from isoline.data.tables.points import Points, read_points
 from isoline.data.tables.vocabulary import counted
 from isoline.data.tables.writing import csv_text, xlsx_bytes
@@ -96,7 +96,7 @@ def _spelt_out(request: Request, points: Points) -> Points:
 def _check_target(target: Path, *sources: Path) -> None:
     if target.suffix.lower() not in _SUFFIXES:
         raise WriteError(f"Cannot tell what kind of file {target} should be. End it in {listing(_SUFFIXES, 'or')}.")
-    if target.exists() and any(source.exists() and target.samefile(source) for source in sources):
+    if any(is_same_file(source, target) for source in sources):
         raise WriteError(f"Writing {target} would replace the table that is being read. Choose another name.")
 
 

@@ -1,6 +1,5 @@
 """isoline report"""
 
-import os
 import re
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +8,7 @@ import typer
 
 from isoline.cli import answers, options
 from isoline.cli.texts import read_text
+from isoline.data.files import is_same_file
 from isoline.errors import BadValueError, WriteError
 
 # A bullet or a list's number. "1.2 Mn" is no such thing.
@@ -47,21 +47,15 @@ def report(
 ) -> None:
     """Write a report on a model, or a saved conversation, as HTML, Markdown or Word."""
     from isoline import reports
-    from isoline.agent.welds import FAMILY, family
     from isoline.reports.forms import form_of
 
     form_of(target.suffix)
     for source in (Path(given) for given in (model, questions, recipe) if given):
-        # Unlike Path.exists, this does not raise on a name that is too long.
-        if all(map(os.path.exists, (source, target))) and target.samefile(source):
+        if is_same_file(source, target):
             raise WriteError(f"The report would overwrite {source}. Choose another path.")
     if model and not conversation:
         asked = read_questions(questions) if questions else []
-        opened = (
-            family()
-            if model.lower() == FAMILY
-            else options.open_model(model, output, inputs, group, estimator, sheet, recipe)
-        )
+        opened = options.open_subject(model, output, inputs, group, estimator, sheet, recipe)
         narrator, point = options.open_llm(llm, base_url, images), options.parse_point(opened, at)
         document = reports.build(opened, spec, asked, narrator, audience, output, point)
     elif conversation and not any((model, spec, at, questions, output, inputs, group, sheet, recipe)):

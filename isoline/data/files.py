@@ -7,6 +7,11 @@ from pathlib import Path
 from isoline.errors import WriteError
 
 
+def is_same_file(one: Path, other: Path) -> bool:
+    # Unlike Path.exists, this does not raise on a name that is too long.
+    return all(map(os.path.exists, (one, other))) and one.samefile(other)
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     partial = path.parent / f".{path.name}.{secrets.token_hex(4)}.part"
     try:

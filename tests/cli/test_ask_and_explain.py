@@ -38,6 +38,38 @@ def test_ask_takes_a_point_and_gives_json_and_svg(run):
     assert "<svg" in Path(data["plot"]).read_text("utf-8")
 
 
+@pytest.mark.parametrize(
+    ("arguments", "understood"),
+    [
+        (["weld-ni", "What if Mn rises to 1.5?", "--at", "Mn=1"], {"start": {"Mn": 1}, "end": {"Mn": 1.5}}),
+        (["weld", "What does Ni do?", "--at", "Mn=1", "--output", "UTS"], {"outputs": ["tensile_strength"]}),
+        (["cct", "hardness with 0.5 C", "--at", "C45", "--at", "t8/5=5"], {"kind": "predict"}),
+        (["aa6082-demo", "mean in June", "--output", "yield"], {"kind": "records", "outputs": ["Yield strength"]}),
+    ],
+)
+def test_ask_applies_its_options(run, arguments, understood):
+    query = json.loads(run("ask", *arguments, "--json", "--no-plot")[1])["query"]
+    assert {key: query[key] for key in understood} == understood
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason"),
+    [
+        (["aa6082-demo", "mean yield in June", "--at", "Si=0.9"], "about the records"),
+        (["aa6082-demo", "Why was heat 24817 low?", "--at", "Si=1.1"], "about the records"),
+        (["aa6082-demo", "Has Si drifted", "--output", "yield"], "--output does not fit"),
+        (["weld-ni", "yield at Mn 1.2", "--at", "Mn=1.5"], "gives or seeks Mn"),
+        (["weld-ni", "Which Mn gives yield 500", "--at", "Mn=1.5"], "gives or seeks Mn"),
+        (["weld-ni", "best Mn for toughness", "--at", "Mn=1.5"], "gives or seeks Mn"),
+        (["weld", "What does Ni do?", "--sheet", "2026"], "are for a table"),
+    ],
+)
+def test_ask_refuses_an_option_that_it_would_drop_or_misread(run, arguments, reason):
+    code, out, error = run("ask", *arguments)
+    assert (code, out) == (2, "")
+    assert reason in error
+
+
 def test_weld_compares_every_element_when_none_is_named(run):
     lines = run("ask", "weld", "Which element raises yield strength most?", "--no-plot")[1].splitlines()
     assert "rises most with Cr" in lines[0]
