@@ -11,6 +11,7 @@ from isoline.agent.narrator import narrate
 from isoline.agent.narrator.writer import Sentence
 from isoline.crosscheck.claims import Claim, Equals, Measure, Trend
 from isoline.crosscheck.judge import judge
+from isoline.data.text import one_line, upper_first
 from isoline.errors import LLMError
 from isoline.explainers.facts import Facts
 
@@ -127,9 +128,7 @@ def _checked(facts: Facts, own: Narration, draft: str) -> tuple[list[Sentence], 
 
 
 def _plain(text: str) -> str:
-    printable = "".join(filter(str.isprintable, " ".join(text.replace("**", "").split()))).lstrip("#*•> ")
-    plain = _OPENER.sub("", printable)
-    plain = plain[:1].upper() + plain[1:]
+    plain = upper_first(_OPENER.sub("", one_line(text.replace("**", "")).lstrip("#*•> ")))
     return plain if plain.endswith((".", "!")) else plain.rstrip(":;,") + "."
 
 

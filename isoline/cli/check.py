@@ -9,6 +9,7 @@ import typer
 from isoline.cli import options
 from isoline.cli.texts import read_text
 from isoline.data.files import is_same_file, write_atomically
+from isoline.data.text import printable, shortened, upper_first
 from isoline.errors import BadValueError, WriteError
 
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ def check(
     if as_json:
         options.print_json({**report.to_dict(), **({"fixed": report.fixed()} if fix else {})})
     elif fix and not target:
-        typer.echo(_printable(report.fixed(), keep="\n\r\t"), nl=False)
+        typer.echo(printable(report.fixed(), keep="\n\r\t"), nl=False)
     else:
         _show(report, target)
     if report.verdict == "contradicted":
@@ -97,10 +98,10 @@ def _show(report: "Report", copy: Path | None) -> None:
         typer.echo(f"{line}: {typer.style(label + second, fg=colour, bold=True)}: {_marked(sentence, colour)}")
         if sentence.faults:
             lead = "The model says: " if sentence.verdict == "contradicted" else ""
-            typer.echo(f"    {lead}{_shortened(_printable(sentence.says))}")
+            typer.echo(f"    {lead}{shortened(printable(sentence.says), _LONGEST_SHOWN)}")
     counts = Counter(sentence.verdict for sentence in report.sentences)
     summary = "; ".join(f"{label}: {counts[verdict]}" for verdict, (label, _) in _LABELS.items())
-    typer.echo(f"\n{summary[0].upper()}{summary[1:]}.")
+    typer.echo(f"\n{upper_first(summary)}.")
     for note in filter(None, (report.note, copy and f"Corrected copy: {copy}")):
         typer.echo(note)
 
@@ -108,20 +109,11 @@ def _show(report: "Report", copy: Path | None) -> None:
 def _marked(sentence: "Checked", colour: str) -> str:
     """The sentence, with its offending spans in brackets, which survive where colour does not."""
     if len(sentence.text) > _LONGEST_SHOWN:
-        return _shortened(_printable(sentence.text))
+        return shortened(printable(sentence.text), _LONGEST_SHOWN)
     pieces, position = [], 0
     for start, end in sorted((f.start - sentence.start, f.end - sentence.start) for f in sentence.faults):
         if start >= position and 0 < end - start < len(sentence.text):
-            span = typer.style(f"[{_printable(sentence.text[start:end])}]", fg=colour, bold=True)
-            pieces += [_printable(sentence.text[position:start]), span]
+            span = typer.style(f"[{printable(sentence.text[start:end])}]", fg=colour, bold=True)
+            pieces += [printable(sentence.text[position:start]), span]
             position = end
-    return "".join([*pieces, _printable(sentence.text[position:])])
-
-
-def _printable(text: str, keep: str = "") -> str:
-    """A checked text is somebody else's, and must not drive the terminal."""
-    return "".join(character if character.isprintable() or character in keep else " " for character in text)
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
+    return "".join([*pieces, printable(sentence.text[position:])])

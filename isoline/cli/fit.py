@@ -17,6 +17,7 @@ from isoline.cli.fit_recipe import write_recipe
 from isoline.cli.options import AsJson, Estimator, Groups, Inputs, Outputs, RecipePath, Sheet, print_json
 from isoline.data.files import is_same_file, write_atomically
 from isoline.data.tables.limits import TABLE_SUFFIXES
+from isoline.data.text import upper_first
 from isoline.data.variables import Variable, listing
 from isoline.errors import WriteError
 
@@ -169,7 +170,7 @@ def _over_time(model: TableModel, output: Variable) -> list[str]:
         in_logs = model.fits[output.name].in_logs
         size = f"{abs(math.expm1(shift.size)):.0%}" if in_logs else spoken_error(output, abs(shift.size))
         lines += [f"It {turn_words(turn_of(shift), size)}, which the inputs do not explain."]
-    lines += [f"{caveat[0].upper()}{caveat[1:]}." for caveat in model.caveats([output.name], model.row()[None])]
+    lines += [f"{upper_first(caveat)}." for caveat in model.caveats([output.name], model.row()[None])]
     return [f"    {line}" for line in lines]
 
 

@@ -9,6 +9,7 @@ from isoline.crosscheck.measures import Figures, Meter
 from isoline.crosscheck.regions import Undecidable, ends, moved
 from isoline.crosscheck.trends import shape_truth, trace
 from isoline.data.numbers import figure, trimmed, with_unit
+from isoline.data.text import upper_first
 from isoline.data.units import convert, convertible
 from isoline.data.variables import Array, Point, Variable, listing
 
@@ -47,7 +48,7 @@ def statement(meter: Meter, claim: Claim, row: Array, *, brief: bool = False) ->
     if held and not isinstance(claim.measure, claims.Fact | claims.Quote):
         text = f"at {wording.place(held)}, {text}"
     text = f"in the measurements, {text}" if claim.measured else text
-    return f"{text[0].upper()}{text[1:]}."
+    return f"{upper_first(text)}."
 
 
 def _varied(measure: Measure) -> Iterator[str]:

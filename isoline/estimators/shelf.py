@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from isoline.data.home import home
+from isoline.data.text import upper_first
 from isoline.errors import NotFoundError
 from isoline.estimators.model import Model
 
@@ -55,7 +56,7 @@ def _description(path: Path) -> str:
             method: str = json.loads(archive.read("model.json"))["model"]["card"]["method"]
     except (zipfile.BadZipFile, LookupError, OSError, ValueError):
         return ""
-    return method[:1].upper() + method[1:]
+    return upper_first(method)
 
 
 def _folder() -> Path:

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from isoline.data.text import upper_first
 from isoline.data.variables import Point, Variable, listing
 from isoline.estimators.model import Model
 from isoline.explainers.local import Prediction, Support, prediction, support
@@ -41,7 +42,7 @@ def point_data(
 
 def basis(model: Model, here: Support, predictions: list[Prediction]) -> list[str]:
     caveats = model.caveats([each.output for each in predictions], model.row(here.at)[None])
-    return [f"{caveat[0].upper()}{caveat[1:]}." for caveat in caveats]
+    return [f"{upper_first(caveat)}." for caveat in caveats]
 
 
 def cautions(model: Model, outputs: list[Variable]) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from isoline.agent.narrator.writer import Sentence
+from isoline.data.text import printable, upper_first
 from isoline.estimators.model import Model
 
 
@@ -70,11 +71,6 @@ class Document:
     shortcomings: tuple[str, ...] = ()
 
 
-def printable(text: str) -> str:
-    """On one line, and without the characters that XML forbids or that would reorder what is shown."""
-    return "".join(character if character.isprintable() else " " for character in text)
-
-
 def as_spoken(model: Model, text: str) -> str:
     """A note on the table, with its columns named as in the rest of the report."""
     for variable in sorted((*model.inputs, *model.outputs), key=lambda one: -len(one.name)):
@@ -84,4 +80,4 @@ def as_spoken(model: Model, text: str) -> str:
 
 def capitalised(text: str) -> str:
     """A name such as pH keeps its case."""
-    return text[:1].upper() + text[1:] if text.split(" ")[0].islower() else text
+    return upper_first(text) if text.split(" ")[0].islower() else text

@@ -5,7 +5,8 @@ from itertools import count
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from isoline.reports.document import Document, printable
+from isoline.data.text import printable
+from isoline.reports.document import Document
 
 
 @cache

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
-from isoline.reports.document import Document, Figure, Heading, Listing, Paragraph, Table, printable
+from isoline.data.text import printable
+from isoline.reports.document import Document, Figure, Heading, Listing, Paragraph, Table
 
 # Markup anywhere, what makes a link of a bare address, and what opens a list or a heading.
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~${}@]|:(?=//)|(?<=www)\.|^[-+=]", re.I)

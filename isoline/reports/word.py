@@ -13,8 +13,9 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Mm, Pt, RGBColor
 
+from isoline.data.text import printable
 from isoline.explainers.plots.style import BLUE, GREY, INK, RED
-from isoline.reports.document import Document, Figure, Heading, Listing, Paragraph, Table, printable
+from isoline.reports.document import Document, Figure, Heading, Listing, Paragraph, Table
 
 # A4, in millimetres.
 _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN = 210, 297, 20

@@ -12,8 +12,9 @@ from matplotlib.text import Text
 import isoline
 from isoline import reports
 from isoline.agent.narrator.writer import Sentence
+from isoline.data.text import printable
 from isoline.errors import LLMError, WriteError
-from isoline.reports.document import Document, Figure, Heading, Listing, Paragraph, Table, printable
+from isoline.reports.document import Document, Figure, Heading, Listing, Paragraph, Table
 
 HOSTILE = ["<script>x</script>", "$x^$", "[a](http://b.example)", "a|b", "=1+1", "{{ 7*7 }}", "*a* `b` &amp;"]
 OUR_TAGS = {

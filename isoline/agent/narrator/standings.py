@@ -12,6 +12,7 @@ from isoline.agent.narrator.effects import by, change_of
 from isoline.agent.narrator.writer import Sentence, Writer
 from isoline.crosscheck.claims import Chance, Measure, Size, Slope, Span, Value, Within
 from isoline.crosscheck.judge import judge
+from isoline.data.text import upper_first
 from isoline.data.variables import Point, listing
 from isoline.explainers.analyses.change import ChangeFacts
 from isoline.explainers.analyses.effect import EffectFacts
@@ -89,9 +90,7 @@ def leader(results: Sequence[Facts], query: Query) -> tuple[list[Sentence], int]
     if not all(judgement.holds for _, judgement in found):
         return [], 1
     claims, evidence = (c for w in writers for c in w.claims), (f"{name}: {one.says}" for name, one in found)
-    return [
-        Sentence(f"{text[0].upper()}{text[1:]}.", tuple(claims), "lead", evidence=tuple(dict.fromkeys(evidence)))
-    ], 0
+    return [Sentence(f"{upper_first(text)}.", tuple(claims), "lead", evidence=tuple(dict.fromkeys(evidence)))], 0
 
 
 def on_basis(w: Writer, query: Query) -> None:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from isoline.crosscheck.claims import Claim, Equals, Measure, Quote, Relation, Size, Value
 from isoline.data.numbers import figure, trimmed, with_unit
+from isoline.data.text import upper_first
 from isoline.data.units import convert
 from isoline.data.variables import Point, Variable, listing
 from isoline.explainers.facts import Facts
@@ -43,7 +44,7 @@ class Writer(Phrasing):
     def say(self, role: Role, text: str, *, private: bool = False, starts_line: bool = False) -> None:
         """Ends a sentence, which takes every claim recorded since the last one."""
         opens_with_name = any(text.startswith(v.label) and not v.label.islower() for v in self.variables.values())
-        text = text if opens_with_name else text[0].upper() + text[1:]
+        text = text if opens_with_name else upper_first(text)
         self.sentences.append(
             Sentence(f"{text}.", tuple(self.claims), role, self.topic, private, starts_line=starts_line)
         )

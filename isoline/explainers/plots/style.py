@@ -11,6 +11,7 @@ import matplotlib as mpl
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogFormatter, NullLocator
 
+from isoline.data.text import upper_first
 from isoline.data.variables import Variable
 from isoline.estimators.records import Card
 
@@ -49,7 +50,7 @@ def mark_style(label: str) -> dict[str, Any]:
 
 def axis_label(variable: Variable, unit: str | None = None) -> str:
     unit = variable.spoken_unit if unit is None else unit
-    name = variable.label[0].upper() + variable.label[1:]
+    name = upper_first(variable.label)
     return f"{name} ({unit})" if unit else name
 
 

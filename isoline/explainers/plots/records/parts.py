@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
+from isoline.data.text import upper_first
 from isoline.data.variables import Array
 from isoline.explainers.analyses.records.contrast import Compared
 from isoline.explainers.lookups import Period
@@ -26,7 +27,7 @@ def part_label(canvas: Canvas, of: Subset, per: Period | None) -> str:
     if per in _DATE_FORMS and of.within and of.within.first_day:
         return of.within.first_day.strftime(_DATE_FORMS[per])
     text = part_words(canvas.words, of.among, of.within, per)
-    return text[0].upper() + text[1:] if not of.within else text
+    return upper_first(text) if not of.within else text
 
 
 def draw_parts(
