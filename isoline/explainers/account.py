@@ -8,9 +8,8 @@ from typing import Literal
 from isoline.data.formula import Rule
 from isoline.data.variables import Array, Point
 from isoline.explainers.fences import Fence
-from isoline.explainers.plant import Plant, Reason, named
-from isoline.explainers.query import COST
-from isoline.explainers.settings import numeric
+from isoline.explainers.plant import Plant, Reason, named, recipe_specs
+from isoline.explainers.query import COST, Limit
 
 
 @dataclass(frozen=True)
@@ -39,6 +38,8 @@ class Account:
     # The inputs that the cost counts as free.
     unpriced: tuple[str, ...] = ()
     left_alone: dict[str, Reason] = field(default_factory=dict)
+    # The recipe's specifications that a search was not asked to meet and misses, each with the prediction.
+    off_spec: tuple[tuple[Limit, float], ...] = ()
 
 
 def account(
@@ -61,13 +62,19 @@ def account(
             standings.append(
                 Standing(fence.rule, value, "broken" if fence.breach(row[None])[0] else "binds" if binds else "kept")
             )
-    priced = {*plant.sources(named(COST)), *plant.costs, *model.card.practice.test_conditions}
+    priced = {*plant.sources(named(COST)), *plant.costs, *plant.left_alone, *model.card.practice.test_conditions}
+    at, before_at = model.point(row), {} if start is None else model.point(start)
+    in_play = [v.name for v in model.inputs if not v.levels or (before_at and before_at.get(v.name) != at.get(v.name))]
+    limited = {limit.name for limit in query.limits}
+    specs = [spec for name, spec in recipe_specs(model).items() if free and name not in limited]
+    means = [(spec, float(model.mean(spec.name, row[None])[0])) for spec in specs]
     return Account(
-        model.point(row),
-        {} if start is None else model.point(start),
+        at,
+        before_at,
         tuple(tallies),
         tuple(standings),
         plant.costs,
-        tuple(name for name in numeric(model) if plant.costs and name not in priced),
+        tuple(name for name in in_play if plant.costs and name not in priced),
         plant.left_alone if free else {},
+        tuple((spec, mean) for spec, mean in means if not spec.low <= mean <= spec.high),
     )

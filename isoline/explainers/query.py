@@ -26,7 +26,7 @@ Kind = Literal[
 Goal = Literal["max", "min"]
 # Inputs are ranked by their swing across the range, by slope per unit, or by the swing for ±5% of their value.
 Basis = Literal["range", "unit", "percent"]
-Topic = Literal["overview", "ranges", "accuracy", "terms", "next test"]
+Topic = Literal["overview", "ranges", "accuracy", "terms", "next test", "levers", "specification"]
 # The name of a setting's cost, wherever that of a derived column could stand.
 COST = "cost"
 

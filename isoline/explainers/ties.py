@@ -34,11 +34,12 @@ class Ties:
         variances, directions = np.linalg.eigh(np.cov(rows / scale, rowvar=False))
         ties = directions[:, (variances > _LEAST_VARIANCE) & (variances < _MOST_VARIANCE)]
         self._weights = ties / scale[:, None]
-        self._low, self._high = np.percentile(rows @ self._weights, [5, 95], axis=0).reshape(2, -1)
+        # A search runs to the end of whatever it is allowed, so it is not allowed the unusual.
+        self._low, self._high = np.percentile(rows @ self._weights, [25, 75], axis=0).reshape(2, -1)
         self.tied = [c for c, own in zip(self._columns, ties, strict=True) if (np.abs(own) > _LEAST_WEIGHT).any()]
 
     def kept(self, points: Array) -> NDArray[np.bool_]:
-        """Whether points keep every tie, and lie near another mix, as closely as nine records in ten do."""
+        """Whether points keep every tie as the middle half of the records do, and lie as near a mix as nine in ten."""
         if not self.tied:
             return np.ones(len(points), bool)
         values = points[:, self._columns] @ self._weights

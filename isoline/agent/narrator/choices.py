@@ -10,6 +10,7 @@ from isoline.data.variables import Point, listing
 from isoline.explainers.analyses.inverse import InverseFacts
 from isoline.explainers.analyses.optimise import OptimiseFacts, Optimum
 from isoline.explainers.analyses.window import Box, WindowFacts
+from isoline.explainers.query import COST
 from isoline.explainers.settings import without
 
 # A recommendation lists every input that it moves, up to this many.
@@ -33,6 +34,10 @@ def optimise(w: Writer, facts: OptimiseFacts) -> None:
         return
     for optimum in facts.optima:
         w.say("lead", (w.at(facts.held) if optimum is facts.optima[0] else "") + _optimum(w, facts, optimum))
+    if _is_told_as_move(w, facts, last):
+        plant.moved(w, last.account, "that" if last.output else "the compromise")
+        if COST in facts.query.aims:
+            plant.typical_cost(w, last.account)
     if last.gain and last.gain.trend == "unclear" and last.gain.size:
         w.claim(change_of(last.gain), Trend("unclear"), last.gain.start)
         w.say("caveat", f"the data cannot tell that {w.label(last.gain.output)} from the typical case's")
@@ -40,7 +45,6 @@ def optimise(w: Writer, facts: OptimiseFacts) -> None:
         odds = points.chance_of(w, facts.limits, last.chance, last.support.at)
         outcome = "passes" if facts.query.aims else f"gives {w.limits(facts.limits)}"
         w.say("evidence" if facts.query.aims else "caveat", f"the chance that a new test there {outcome} is {odds}")
-    plant.moved(w, last.account, "that" if last.output else "the compromise")
     _for_the_plant(w, facts, tuple(facts.query.aims))
     points.measured_nearby(w, last.predictions)
     points.intervals(w, last.predictions, opening="there, ")
@@ -56,6 +60,7 @@ def optimise(w: Writer, facts: OptimiseFacts) -> None:
 
 def _for_the_plant(w: Writer, facts: OptimiseFacts | WindowFacts, said: tuple[str, ...] = ()) -> None:
     plant.consequences(w, facts.account, said, "at the aim point, " if getattr(facts, "box", None) else "there, ")
+    plant.out_of_spec(w, facts.account)
     plant.left_alone(w, facts.account)
     unasked = [name for name in facts.held if name not in {*facts.query.at, *facts.account.left_alone}]
     if unasked and w.model.card.from_table:
@@ -75,13 +80,19 @@ def _closest(w: Writer, facts: OptimiseFacts, closest: Optimum) -> None:
     _for_the_plant(w, facts)
 
 
+def _is_told_as_move(w: Writer, facts: OptimiseFacts, optimum: Optimum) -> bool:
+    """On a table, the typical case is what the plant does now, so the setting to run is told as the way from there."""
+    return w.model.card.from_table and optimum is facts.optima[-1] and optimum.account.at != optimum.account.start
+
+
 def _optimum(w: Writer, facts: OptimiseFacts, optimum: Optimum) -> str:
     name, aims, choice = optimum.output, facts.query.aims, _choice(w, optimum.support.at)
     figures = {aim: plant.amount(w, optimum.account, aim) for aim in aims}
     figures |= {p.output: w.mean(p.output, p.mean, p.at) for p in optimum.predictions}
     others = listing([f"{w.label(other)} is {figure}" for other, figure in figures.items() if other != name])
+    is_told = _is_told_as_move(w, facts, optimum)
     if name is None:
-        return f"an even compromise is {choice}, where {others}"
+        return f"in an even compromise, {others}" if is_told else f"an even compromise is {choice}, where {others}"
     end = "highest" if facts.goals[name] == "max" else "lowest"
     odds = f"a {_wanted(w)} chance of " if aims else ""
     proviso = f" with {odds}{w.limits(facts.limits)}" if facts.limits and optimum is facts.optima[0] else ""
@@ -89,9 +100,8 @@ def _optimum(w: Writer, facts: OptimiseFacts, optimum: Optimum) -> str:
         w.claim(Chance(facts.limits), Within(low=100 * facts.query.chance - 0.5), optimum.support.at)
     # Three long settings would leave no room for anything else, and the compromise is the one to run.
     is_brief = len(facts.optima) > 1 and len(facts.free) > MAX_INPUTS_IN_SENTENCE and bool(aims)
-    text = f"the {end} {w.label(name)}{proviso or _where_data(w)} is {figures[name]}" + f", at {choice}" * (
-        not is_brief
-    )
+    text = f"the {end} {w.label(name)}{proviso or _where_data(w)} is {figures[name]}"
+    text += "" if is_brief or is_told else f", at {choice}"
     return f"{text}, where {others}" if others else text
 
 
@@ -182,6 +192,11 @@ def inverse(w: Writer, facts: InverseFacts) -> None:
     backed = [solution for solution in facts.solutions if not solution.sparse] or facts.solutions
     places = " and at ".join(crossing(solution.value) for solution in backed)
     w.say("lead", f"{opening}{w.label(output)} reaches {target} at {places}")
+    if name in facts.query.start:
+        step = backed[0].value - float(facts.query.start[name])
+        size = convert(abs(step), w.variables[name].unit, w.unit(name), difference=True)
+        more = f"{with_unit(trimmed(size, 3), w.unit(name))} {'less' if step < 0 else 'more'} {w.label(name)}"
+        w.say("lead", f"that is {more} than at the start, which has {w.place(facts.query.start)}")
     in_measurements()
     if far := [crossing(solution.value) for solution in facts.solutions if solution not in backed]:
         w.say("caveat", f"{w.label(output)} also reaches {target} at {listing(far)}, far from any record")

@@ -1,12 +1,14 @@
 """Wording for what a setting means for the plant: its cost, its derived columns, its limits and what stays put."""
 
-from isoline.agent.narrator.writer import MAX_INPUTS_IN_SENTENCE, Writer
+from dataclasses import replace
+
+from isoline.agent.narrator.writer import Writer
 from isoline.crosscheck.claims import At, Claim, Computed, Gap, Region, Size, Within
 from isoline.data.formula import Formula
 from isoline.data.numbers import significant, trimmed, with_unit
 from isoline.data.variables import Point, listing
 from isoline.explainers.account import Account, Standing, Tally
-from isoline.explainers.plant import DUST, named
+from isoline.explainers.plant import DUST, Plant, named, recipe_specs
 from isoline.explainers.query import COST, Swap
 
 _REASONS = {"given": ("is given", "are given"), "test condition": ("is a test condition", "are test conditions")}
@@ -71,7 +73,7 @@ def _tally(w: Writer, account: Account, tally: Tally) -> str:
     before = _digits(w, account, formula, tally.before, account.start)
     if abs(tally.value - tally.before) <= DUST * abs(tally.value):
         return f"{label} stays at {now}"
-    if w.facts.query.kind != "change":
+    if w.facts.query.kind not in ("change", "inverse"):
         return f"{label} is {now}, against {before} in the typical case"
     if tally.name != COST:
         return f"{label} goes from {before} to {now}"
@@ -106,24 +108,58 @@ def out_of_reach(w: Writer, account: Account, where: str) -> None:
 
 
 def moved(w: Writer, account: Account, subject: str = "that") -> None:
-    """On a table, where the typical case is what the plant does now."""
     ends = {name: (account.start[name], value) for name, value in account.at.items() if value != account.start[name]}
-    # The setting has just been given with its units, and a long list has no room for them again.
-    bare = len(ends) > MAX_INPUTS_IN_SENTENCE
     moves = [
-        f"{w.label(name)} from {w.value(name, old, bare=True)} to {w.value(name, new, bare=bare)}"
+        f"{w.label(name)} from {w.value(name, old, bare=True)} to {w.value(name, new)}"
         for name, (old, new) in ends.items()
     ]
-    if moves and w.model.card.from_table:
-        w.say("caveat", f"from the typical case, {subject} moves {listing(moves)}")
+    w.say("lead", f"from the typical case, {subject} moves {listing(moves)}")
+
+
+def typical_cost(w: Writer, account: Account) -> None:
+    for before in (tally.before for tally in account.tallies if tally.name == COST and tally.before is not None):
+        digits = _digits(w, account, named(COST), before, account.start)
+        w.say("caveat", f"the typical case costs {with_unit(digits, _unit(w, COST))}")
+
+
+def out_of_spec(w: Writer, account: Account) -> None:
+    for limit, mean in account.off_spec:
+        value = w.mean(limit.name, mean, account.at)
+        w.say("caveat", f"there, {w.label(limit.name)} is {value}, but the recipe specifies {w.limit(limit)}")
 
 
 def left_alone(w: Writer, account: Account) -> None:
+    """A value that was stated opens the answer, and needs no reason."""
     for reason, verbs in _REASONS.items():
-        if names := [name for name, why in account.left_alone.items() if why == reason]:
-            values = [w.value(n, account.at[n]) + " (typical)" * (n not in w.facts.query.at) for n in names]
+        if names := [n for n, why in account.left_alone.items() if why == reason and n not in w.facts.query.at]:
+            values = [f"{w.value(name, account.at[name])} (typical)" for name in names]
             stays = "they stay" if len(names) > 1 else "it stays"
             w.say("caveat", f"{w.labels(names, len(names))} {verbs[len(names) > 1]}, so {stays} at {listing(values)}")
+
+
+def levers(w: Writer) -> None:
+    plant = Plant(w.model, replace(w.facts.query, inputs=(), at={}))
+    w.say("lead", f"an optimum or a window may change {w.labels(plant.choosable, len(w.model.inputs)) or 'no input'}")
+    for reason, verbs in _REASONS.items():
+        if names := [name for name, why in plant.left_alone.items() if why == reason]:
+            w.say(
+                "lead", f"{w.labels(names, len(names))} {verbs[len(names) > 1]}, and left at the value that you state"
+            )
+    if specs := tuple(recipe_specs(w.model).values()):
+        w.say("lead", f"the specification is {w.limits(specs)}")
+    if plant.costs:
+        prices = listing([f"{trimmed(price)} for {w.label(name)}" for name, price in plant.costs.items()])
+        w.say("evidence", f"the costs per unit{f', in {_unit(w, COST)},' * bool(_unit(w, COST))} are {prices}")
+    if plant.rules:
+        w.say("evidence", f"a search keeps {listing([w.rule(rule) for rule in plant.rules])}")
+
+
+def specification(w: Writer) -> None:
+    specs = tuple(recipe_specs(w.model).values())
+    if specs:
+        w.say("lead", f"the recipe's specification is {w.limits(specs)}")
+    else:
+        w.say("lead", "no specification is on file: state limits in the question, or put them in the recipe")
 
 
 def start_of(w: Writer, swap: Swap) -> None:

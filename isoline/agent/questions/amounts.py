@@ -70,7 +70,7 @@ def role_of(wording: Wording, number: int, variable: Variable) -> tuple[str, ran
     if (
         variable in wording.model.inputs
         and wording.has(number + 1, "output")
-        and wording.has(number - 1, "highest", "lowest")
+        and wording.has(number - 1, "highest", "lowest", "'top")
     ):
         # "The highest 28-day strength" puts no limit on the age.
         return "value", range(0)

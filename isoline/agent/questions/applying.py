@@ -19,8 +19,8 @@ def levered_kind(turn: Turn, kind: Kind | None) -> Kind | None:
     is_cued = bool(kind and turn.clearly(kind))
     if levers.swap and (slots.wishes or slots.pairs or slots.bounds):
         raise one_at_a_time(turn.wording)
-    if levers.swap:
-        return "change"
+    if levers.swap or levers.offset:
+        return "change" if levers.swap else "inverse"
     if COST in levers.asked and kind == "window" and not turn.decisively("window") and not _tests_a_point(turn, kind):
         # What it costs to meet a limit is the least that it can cost.
         levers.aims[COST] = "min"
@@ -28,6 +28,8 @@ def levered_kind(turn: Turn, kind: Kind | None) -> Kind | None:
         return "optimise"
     if _tests_a_point(turn, kind):
         return "predict"
+    if kind == "predict" and turn.wants_specs and slots.bounds:
+        return "window"
     if not levers:
         return kind
     is_bare = not (slots.outputs or slots.valued or slots.free or slots.wishes or is_cued)
@@ -55,7 +57,9 @@ def levered_kind(turn: Turn, kind: Kind | None) -> Kind | None:
 def _tests_a_point(turn: Turn, kind: Kind | None) -> bool:
     """As in "is 0.9 Si in spec?" and "the chance of passing at 0.9 Si", but not "is any setting in spec?"."""
     wording = turn.wording
-    is_search = turn.slots.free or wording.says("flags.feasible") or wording.where("exists", "'any")
+    is_search = (
+        turn.slots.free or turn.slots.bounds or wording.says("flags.feasible") or wording.where("exists", "'any")
+    )
     is_tested = kind == "reliability" or (kind == "window" and wording.says("flags.yes_or_no") and not is_search)
     return turn.wants_specs and is_tested and bool(turn.slots.at or (kind == "reliability" and turn.point()))
 
@@ -113,7 +117,7 @@ def with_levers(turn: Turn, query: Query) -> Query:
     goes_on = turn.repeats(kind) or (kind in SEARCHES and last.kind in SEARCHES and turn.leans_back)
     kept = [rule for rule in last.rules if goes_on and rule.of not in (*levers.dropped, *(new.of for new in rules))]
     asked = tuple(levers.asked) or (last.computed if goes_on and not (turn.slots.outputs or turn.wants_specs) else ())
-    if any(variable.name in turn.aims for variable in turn.model.inputs):
+    if levers.steady and any(variable.name in turn.aims for variable in turn.model.inputs):
         # A value of what is to be replaced says where it starts from.
         pair = levers.steady[-1].names
         query = replace(query, inputs=pair, at=without(query.at, pair))

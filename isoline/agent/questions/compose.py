@@ -16,7 +16,7 @@ _BASES: tuple[Basis, ...] = ("percent", "unit", "range")
 
 def compose(turn: Turn, kind: Kind) -> Query:
     says, slots, last = turn.wording.says, turn.slots, turn.last
-    kind = _able_to_test(turn, kind) if slots.limits else kind
+    kind = _able_to_test(turn, kind) if slots.limits or (turn.wants_specs and kind == "effect") else kind
     own = {variable.name: variable.unit for variable in (*turn.model.inputs, *turn.model.outputs)}
     spoken = {**last.units, **slots.units}
     units = {name: unit for name, unit in spoken.items() if name in own and convert(1, unit, own[name]) != 1}
@@ -58,6 +58,9 @@ def _with_all_placed(turn: Turn, query: Query) -> Query:
         # "Knock 40 off the cement, and the slag makes up for it" moves two.
         if turn.model.card.from_table and token.variable.unit == turn.model.input(query.inputs[0]).unit:
             raise Unclear(f"By how much does {token.variable.label} change?", (token.end, token.end), "by")
+    if query.kind == "change" and any(slots.wishes) and turn.wording.says("flags.goal_with"):
+        name = query.inputs[0]
+        raise Unclear(f"At which one value of {turn.model.input(name).label}?", lead=f", sorry, {name}")
     if query.kind == "change" and (slots.limits or turn.wants_specs or (query.swap and slots.targets)):
         # "Will it still pass after the move?"
         return replace(

@@ -18,9 +18,12 @@ from isoline.agent.questions.vocabulary import WORDS, section
 from isoline.agent.questions.wording import Wording
 from isoline.data.units import convertible, unit_of
 from isoline.data.variables import Variable
+from isoline.explainers.query import Query
 
 # The cues in which a negation has a meaning that the slots take up.
 _NEGATING = ("names.excluded", "names.absent", "names.held", "names.guarded", "names.asked_of", "roles.withdrawn")
+
+_CLOSE = 1.3
 
 
 def fill_slots(wording: Wording, memory: Memory, levers: Levers) -> Slots:
@@ -50,6 +53,7 @@ def _expected(wording: Wording, memory: Memory) -> dict[str, float]:
         expected = dict.fromkeys([*memory.point, *query.outputs], 0.5)
         expected |= dict.fromkeys(query.outputs if len(query.outputs) == 1 else (), 0.75)
         expected |= dict.fromkeys([*aimed, memory.focus], 1.5)
+        expected |= _limits_in_play(wording, query)
         if wording.says("roles.corrected") and query.limits and query.limits[-1].name in query.outputs:
             # "Make that 1.25" corrects the limit that was given last.
             expected[query.limits[-1].name] = 2.5
@@ -58,6 +62,15 @@ def _expected(wording: Wording, memory: Memory) -> dict[str, float]:
         # "100 J at -50 °C" speaks of the output that is defined by that energy.
         expected |= dict.fromkeys(wording.model.card.definitions, 2.5)
     return expected
+
+
+def _limits_in_play(wording: Wording, query: Query) -> dict[str, float]:
+    """After a search on a table, a number close to a limit on an output is its new value, whatever else could be."""
+    numbers = [wording.tokens[index].value for index in wording.where("number")]
+    if query.kind not in ("optimise", "window") or not wording.model.card.from_table or len(numbers) != 1:
+        return {}
+    limits = [limit for limit in query.limits if limit.name in query.outputs]
+    return {x.name: 3.5 for x in limits if any(end / _CLOSE <= numbers[0] <= end * _CLOSE for end in (x.low, x.high))}
 
 
 def _read_outputs(wording: Wording, slots: Slots, amounts: Sequence[Amount]) -> None:
@@ -84,7 +97,9 @@ def _read_inputs(wording: Wording, slots: Slots, amounts: Sequence[Amount]) -> N
         if is_firm(token) and index in wording.anchors("names.held"):
             slots.held += [variable.name for variable in unvalued]
         elif unvalued:
-            (slots.free if is_firm(token) else slots.faint).append(replace(token, variables=unvalued))
+            # The "compacts" of "20 mm compacts" are what is measured, and not the compaction pressure.
+            is_thing = token.has("partial") and token.text.endswith("s") and wording.has(index - 1, "number")
+            (slots.free if is_firm(token) and not is_thing else slots.faint).append(replace(token, variables=unvalued))
         elif (
             is_firm(token)
             and len(token.variables) == 1

@@ -48,9 +48,16 @@ def _end(wording: Wording, match: Match, names: list[int]) -> int:
 
 
 def _read_groups(wording: Wording, levers: Levers) -> None:
-    inputs = [variable.name for variable in wording.model.inputs]
-    elements = [name for name in inputs if element_named(name)]
-    for cue, names in (("chemistry", elements), ("process", [name for name in inputs if name not in elements])):
-        if (matches := wording.find(f"levers.{cue}_given")) and 0 < len(elements) < len(inputs):
-            levers.given += names
-            wording.take_out(index for match in matches for index in range(match.start, match.stop))
+    if names := group_named(wording, "given"):
+        levers.given += names
+        matches = (*wording.find("levers.chemistry_given"), *wording.find("levers.process_given"))
+        wording.take_out(index for match in matches for index in range(match.start, match.stop))
+
+
+def group_named(wording: Wording, role: str) -> list[str]:
+    """The inputs of the chemistry or the process that is spoken of in this role, if the model has both."""
+    inputs = wording.model.inputs
+    chemistry = [v.name for v in inputs if element_named(v.name) or v.unit in ("wt%", "ppm")]
+    groups = {"chemistry": chemistry, "process": [v.name for v in inputs if v.name not in chemistry]}
+    said = (names for cue, names in groups.items() if all(groups.values()) and wording.says(f"levers.{cue}_{role}"))
+    return [name for names in said for name in names]

@@ -19,8 +19,11 @@ def read_wishes(wording: Wording, slots: Slots, amounts: Sequence[Amount]) -> di
     # The "min" of "500 MPa min" is spent on a limit.
     spent = {index for amount in amounts if amount.role in BOUNDS for index in amount.cue}
     superlatives = [(index, way) for way in section("goals") for index in wording.anchors(f"goals.{way}")]
+    settings = {amount.index for amount in amounts if amount.variable in wording.model.inputs}
     for index, way in sorted(superlatives):
-        governed = _governed(wording, index, way)
+        # "The highest 28-day strength": the number is a condition of the output.
+        is_qualified = wording.has(index + 2, "output") and index + 1 in settings
+        governed = [index + 2] if is_qualified else _governed(wording, index, way)
         if governed is None or index in spent or wording.near(index, -1, "not", "'data", "'both", "'all", reach=2):
             continue
         for token in (wording.tokens[place] for place in governed):

@@ -4,7 +4,7 @@ These clauses are read first and taken out of the wording, so the rest reads as 
 """
 
 from isoline.agent.questions.given import read_given
-from isoline.agent.questions.reading import Memory
+from isoline.agent.questions.reading import Memory, Unclear
 from isoline.agent.questions.replacing import read_swap
 from isoline.agent.questions.slots import Levers
 from isoline.agent.questions.spending import read_costs
@@ -33,7 +33,7 @@ def read_levers(wording: Wording, memory: Memory) -> Levers:
 
 def pulls_levers(wording: Wording) -> bool:
     """Whether it speaks of what the plant could do, whatever it also seems to say of the records."""
-    cues = ("never_recorded", "given", "only_free", "swap.forms", "swap.most")
+    cues = ("never_recorded", "given", "only_free", "swap.forms", "swap.most", "swap.offset")
     return any(wording.says(f"levers.{cue}") for cue in cues)
 
 
@@ -43,3 +43,8 @@ def _read_dropped(wording: Wording, levers: Levers, last: Query) -> None:
     tokens = [wording.tokens[match.anchor] for match in matches]
     levers.dropped += [formula_of(token) if token.has("computed") else named(COST) for token in tokens]
     wording.take_out(index for match in matches for index in range(match.start, match.stop))
+    for match in wording.find("levers.dropped_unnamed")[:1] if last.kind in ("optimise", "window") else ():
+        if len(last.rules) != 1 or any(limit.name not in last.outputs for limit in last.limits):
+            raise Unclear("The limit on what?", wording.span(match.start, match.stop - 1), "forget")
+        levers.dropped.append(last.rules[0].of)
+        wording.take_out(range(match.start, match.stop))

@@ -97,6 +97,13 @@ class Placer:
             return _NEAR_RANGE
         if own_value(token, variable) is None:
             return -math.inf
+        if (
+            amount.role == "delta"
+            and not amount.cue
+            and any(plausible(token, v, 0) for v in self._model.inputs if v.low < 0)
+        ):
+            # Where an input can be -40, that is more likely its value than a fall in another.
+            return _NEAR_RANGE
         if amount.role in DIFFERENCES:
             return _IN_RANGE if variable.span / 200 <= abs(amount.value) <= variable.span else _OUT_OF_RANGE
         if variable in self._model.inputs:
@@ -214,6 +221,11 @@ class Placer:
             return (
                 not unit and best.amounts[0].mention == last + 1 and after.has("ambiguous") and after.text[-2:] == "ed"
             )
+        first = best.amounts[0]
+        is_unnamed_input = first.variable in self._model.inputs and first.variable.name not in self._expected
+        if first.role in BOUNDS and is_unnamed_input and unit in ("", "%") and self._model.card.from_table:
+            # "Total alloy under 0.8" is no limit on the one element that could be 0.8.
+            return True
         labelled = {index for match in wording.find("places.valued") for index in range(match.start, match.stop)}
         is_labelled = not labelled.isdisjoint(run.numbers)
         if unit:

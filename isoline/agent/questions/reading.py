@@ -49,6 +49,10 @@ class Reading:
     has_levers: bool = False
     # The question speaks of the records, so neither it nor its answer may go to an LLM.
     of_records: bool = False
+    # Its kind was asked for in so many words, and not inferred from what it names.
+    is_cued: bool = False
+    # The user's words that may have been meant as a condition, and that the query has no place for.
+    passed_over: tuple[str, ...] = ()
 
     @property
     def needs_consent(self) -> bool:

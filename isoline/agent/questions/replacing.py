@@ -9,7 +9,7 @@ from isoline.agent.questions.reading import Unclear
 from isoline.agent.questions.scope import labels
 from isoline.agent.questions.slots import Levers
 from isoline.agent.questions.sums import one_input
-from isoline.agent.questions.vocabulary import PORTIONS
+from isoline.agent.questions.vocabulary import MULTIPLES, PORTIONS
 from isoline.agent.questions.wording import Wording
 from isoline.data.formula import Formula
 from isoline.data.units import convertible
@@ -21,12 +21,19 @@ from isoline.language.binding import own_value, working_unit
 _OF_INPUTS = ("map", "effect", "rank", "inverse", "window", "optimise")
 _HOW_TO_SAY_IT = "What replaces what, and how much? Say it as 'replace 10% of A with B'."
 _AGAIN = "levers.swap.again"
+# An amount's name is within this many tokens of it.
+_REACH = 3
 
 
 def read_swap(wording: Wording, levers: Levers, last: Query) -> None:
     levers.is_further = wording.says("levers.swap.further")
     if match := _longest(wording, "levers.swap.most"):
         _read_most(wording, levers, match)
+    elif match := _longest(wording, "levers.swap.offset"):
+        into, out = (_variable(wording, index) for index in _names(wording, match))
+        portion = max(index for index in wording.where("portion") if index < match.anchor)
+        levers.offset = _sized(wording, portion, Swap(out.name, into.name, 0), out)
+        wording.take_out(range(match.start, match.stop))
     elif match := _longest(wording, "levers.swap.unread"):
         raise Unclear(_HOW_TO_SAY_IT, (0, wording.tokens[match.anchor].end))
     elif match := _longest(wording, "levers.swap.forms"):
@@ -35,7 +42,12 @@ def read_swap(wording: Wording, levers: Levers, last: Query) -> None:
         if levers.swap and wording.says("levers.swap.second"):
             raise one_at_a_time(wording)
     elif last.swap and last.kind == "change":
-        levers.swap = _again(wording, last.swap)
+        levers.swap = _scaled(wording, last.swap) or _again(wording, last.swap)
+        is_fragment = wording.where("'instead") or not wording.where("number", "output", "what", "how")
+        if is_fragment and len(wording.where("input")) > 1:
+            raise one_at_a_time(wording)
+    if not (levers.swap or levers.offset or levers.aims):
+        levers.swap = _out_and_in(wording)
     if not levers.swap and last.kind not in _OF_INPUTS:
         _refuse_unread(wording)
 
@@ -48,8 +60,10 @@ def _longest(wording: Wording, cue: str) -> Match | None:
     """Of the matches that name two different amounts. One category for another is an ordinary change."""
 
     def is_of_two(match: Match) -> bool:
-        first, *_, second = (wording.tokens[index] for index in _names(wording, match))
-        return first.variables != second.variables and not (first.variable.levels or second.variable.levels)
+        first, *rest, second = (wording.tokens[index] for index in _names(wording, match))
+        return (
+            not rest and first.variables != second.variables and not (first.variable.levels or second.variable.levels)
+        )
 
     return max(filter(is_of_two, wording.find(cue)), key=lambda match: match.stop - match.start, default=None)
 
@@ -95,6 +109,8 @@ def _stated(wording: Wording, match: Match, last: Query) -> Swap | None:
     if has_third and not wording.near(match.stop + 1, 1, "number", reach=3):
         question = f"I replace {out.label} with one input at a time. Which one?"
         raise Unclear(question, wording.span(match.stop - 1, match.stop + 1))
+    if not portions and last.swap and out.name == last.swap.into and working_unit(into) == working_unit(out):
+        return replace(last.swap, into=into.name)
     if not portions:
         raise Unclear(f"How much {out.label} shall {into.label} replace?", _before(wording, leaving))
     # An amount goes with the name just before it, if nothing parts them, and else with the next.
@@ -110,6 +126,48 @@ def _stated(wording: Wording, match: Match, last: Query) -> Swap | None:
         question = f"The units of {labels([out, into])} differ. How much {into.label} goes in?"
         raise Unclear(question, _before(wording, coming))
     return swap
+
+
+def _out_and_in(wording: Wording) -> Swap | None:
+    """Two clauses in any order: an amount of one input goes, and another, which has no amount, comes in."""
+    going, coming = wording.anchors("levers.swap.goes"), wording.anchors("levers.swap.comes")
+    coming = [index for index in coming if not wording.tokens[index].variable.levels and index - 1 not in going]
+    is_paired = any(wording.has(index - 1, "down") for index in wording.where("input"))
+    if coming and not going and is_paired and wording.where("'instead"):
+        raise Unclear(_HOW_TO_SAY_IT, (0, len(wording.text)))
+    if len(going) != 1 or not coming or wording.says("names.solved"):
+        return None
+    into, others = _variable(wording, coming[0]), [i for i in wording.where("input") if i not in coming]
+    own = [index for index in others if abs(index - going[0]) <= _REACH] or others
+    if not own or (len(own) > 1 and own == others and abs(own[0] - going[0]) > _REACH):
+        raise Unclear(_HOW_TO_SAY_IT, (0, len(wording.text)))
+    out = _variable(wording, min(own, key=lambda index: abs(index - going[0] - 0.5)))
+    if out == into:
+        return None
+    if len(coming) > 1 or working_unit(out) != working_unit(into):
+        raise Unclear(_HOW_TO_SAY_IT, (0, len(wording.text)))
+    swap = _sized(wording, going[0], Swap(out.name, into.name, 0), out)
+    cues = (*wording.find("levers.swap.goes"), *wording.find("levers.swap.comes"))
+    bare = [i for i in others if wording.tokens[i].variable == out and not wording.has(i + 1, "link", "number")]
+    wording.take_out([*bare, *(index for match in cues for index in range(match.start, match.stop))])
+    return swap
+
+
+def _scaled(wording: Wording, last: Swap) -> Swap | None:
+    """As in "half as far", "double that" and "the other way round"."""
+    named = {wording.tokens[index].variables[0].name for index in wording.where("name")}
+    if wording.says("levers.swap.reversed") and named <= {last.out, last.into} and not wording.where("number"):
+        wording.take_out(range(len(wording.tokens)))
+        if last.added or last.is_share:
+            raise Unclear(_HOW_TO_SAY_IT, (0, len(wording.text)))
+        return replace(last, out=last.into, into=last.out)
+    if named or len(said := wording.anchors("levers.swap.scaled")) != 1:
+        return None
+    if set(wording.where("number")) - set(said):
+        return None
+    factor = next(MULTIPLES[tag] for tag in wording.tokens[said[0]].tags if tag in MULTIPLES)
+    wording.take_out(range(len(wording.tokens)))
+    return replace(last, amount=tidy(last.amount * factor), added=last.added and tidy(last.added * factor))
 
 
 def _before(wording: Wording, index: int) -> tuple[int, int]:

@@ -4,7 +4,9 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 
+from isoline.agent.questions.amounts import tidy
 from isoline.agent.questions.filling import is_story
+from isoline.agent.questions.given import group_named
 from isoline.agent.questions.goals import as_goal
 from isoline.agent.questions.mentions import better_way
 from isoline.agent.questions.reading import Declined, Unclear
@@ -119,7 +121,7 @@ def _search(turn: Turn, query: Query, limits: Mapping[str, Limit]) -> Query:
         free = tuple(name for name in inputs if name in (*free, *others, *bounds))
     elif free:
         free = tuple(dict.fromkeys([*free, *bounds]))
-    elif left_alone:
+    elif left_alone := left_alone | _outside_group(turn, bounds):
         choosable = Plant(turn.model, replace(query, at=at, limits=tuple(bounds.values()))).choosable
         free = tuple(name for name in choosable if name not in left_alone)
     if len(at) == len(inputs):
@@ -132,16 +134,26 @@ def _search(turn: Turn, query: Query, limits: Mapping[str, Limit]) -> Query:
     return replace(query, inputs=free, at=at, limits=(*limits.values(), *bounds.values()))
 
 
+def _outside_group(turn: Turn, bounds: Mapping[str, Limit]) -> set[str]:
+    """The "cheapest chemistry" leaves the process alone."""
+    group = group_named(turn.wording, "free")
+    return {variable.name for variable in turn.model.inputs if group and variable.name not in (*group, *bounds)}
+
+
 def _require_plainly_free(turn: Turn) -> None:
     """A remark such as "Fe is a headache." may mean that Fe must not change, and not that nothing else may."""
     wording, free = turn.wording, {token.start for token in turn.slots.free}
+    is_cued = not turn.model.card.from_table or wording.says("names.varied") or wording.says("flags.also_free")
+    is_cued = is_cued or not set(turn.aims).isdisjoint(token.variable.name for token in turn.slots.free)
+    if wording.says("flags.few_changes") and not free and len(turn.model.inputs) > 2:
+        raise Unclear(f"Which inputs may change: {labels(turn.model.inputs, 'or')}?", lead=", varying")
 
     def is_doubtful(index: int) -> bool:
         clause = [place for step in (-1, 1) for place in wording.outwards(index, step, "pause", "contrast")]
         is_denied = any(wording.has(i, "not") for i in clause) and not any(
             wording.has(i, "output", "number") for i in clause
         )
-        return is_denied or (is_story(wording, index) and not wording.says("flags.frees"))
+        return is_denied or not is_cued or (is_story(wording, index) and not wording.says("flags.frees"))
 
     remarked = [index for index in wording.where("input") if wording.tokens[index].start in free and is_doubtful(index)]
     if remarked and len(turn.model.inputs) > 2:
@@ -155,7 +167,7 @@ def _require_plainly_free(turn: Turn) -> None:
 
 
 def inverse(turn: Turn, query: Query) -> Query:
-    if turn.compensates:
+    if turn.compensates or turn.slots.levers.offset:
         return _compensation(turn, query)
     output, target = _target(turn, query)
     name = _solved_for(turn, query)
@@ -167,12 +179,21 @@ def inverse(turn: Turn, query: Query) -> Query:
 
 def _compensation(turn: Turn, query: Query) -> Query:
     """The target is what the model gives before the move."""
-    model, name, outputs = turn.model, _solved_for(turn, query), _unlimited(turn) or query.outputs
+    model, offset, pairs = turn.model, turn.slots.levers.offset, dict(turn.slots.pairs)
+    name, outputs = offset.into if offset else _solved_for(turn, query), _unlimited(turn) or query.outputs
     if len(outputs) > 1:
         raise Unclear(f"Which must stay the same: {labels(map(model.output, outputs), 'or')}?")
-    before, after = ({**turn.point(), **point} for point in sides(turn.slots.pairs))
-    target = float(model.mean(outputs[0], model.row(before)[None])[0])
-    return replace(query, outputs=(outputs[0],), inputs=(name,), at=without(after, [name]), target=target)
+    now = model.point(model.row(turn.point()))
+    before = model.point(model.row(turn.memory.point))
+    pairs |= {moved: (before[moved], now[moved]) for moved in turn.slots.moved if not (offset or turn.slots.pairs)}
+    if offset:
+        amount = float(now[offset.out])
+        pairs[offset.out] = amount, tidy(amount - offset.amount * (amount if offset.is_share else 1))
+    start, end = sides(pairs)
+    mean = float(model.mean(outputs[0], model.row(turn.point() | start)[None])[0])
+    target = _target(turn, query)[1] if turn.slots.aimed else mean
+    at, start = without(turn.point() | end, [name]), start | {name: now[name]}
+    return replace(query, outputs=(outputs[0],), inputs=(name,), at=at, start=start, target=target)
 
 
 def _target(turn: Turn, query: Query) -> tuple[str, float]:

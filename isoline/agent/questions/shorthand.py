@@ -16,6 +16,10 @@ def _as_rate(match: re.Match[str]) -> str:
     return rate.symbol if rate else match[0]
 
 
+def _as_degree(match: re.Match[str]) -> str:
+    return match[2] + ("est" if match[1].casefold() == "most" else "er")
+
+
 _SHORTHAND: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     # dUTS/dMn
     (r"\bd(\(?[\w .]{2,30}\)? ?/ ?)d(?=[A-Z(])", r"∂\1∂"),
@@ -39,6 +43,8 @@ _SHORTHAND: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
         r"(?i)\b(another|an extra) ([a-z]{4,}(?<!s))\b",
         lambda m: f"{m[1]} 1 {m[2]}" if find_unit(m[2]) and m[2] != "second" else m[0],
     ),
+    # Most high, more cheap
+    (r"(?i)\b(most|more) (high|low|cheap|strong|weak|hard|soft|tough)\b(?!-)", _as_degree),
     (r"(?i)\b(milliseconds?|msec)\b", "ms"),
     # O2
     (r"\b([ONHo])[2₂]\b(?![.,][0-9])", r"\1"),

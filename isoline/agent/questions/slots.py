@@ -28,11 +28,14 @@ class Levers:
     is_trade: bool = False
     is_motive: bool = False
     swap: Swap | None = None
+    # A replacement in which the amount that comes in is to be found.
+    offset: Swap | None = None
     # The replacement comes on top of the last one, and not in its place.
     is_further: bool = False
 
     def __bool__(self) -> bool:
-        return any((self.given, self.costs, self.rules, self.steady, self.dropped, self.asked, self.aims, self.swap))
+        said = self.given, self.costs, self.rules, self.steady, self.dropped, self.asked, self.aims
+        return any((*said, self.swap, self.offset))
 
 
 @dataclass

@@ -26,6 +26,9 @@ def read_costs(wording: Wording, levers: Levers, last: Query) -> None:
     costs |= levers.costs
     _read_budget(wording, levers, has_costs=bool(costs))
     _read_wishes(wording, levers, costs)
+    for index in wording.where("cost") if costs and not (levers.aims or levers.asked or levers.steady) else ():
+        if wording.near(index, 1, "above", "below", "than", reach=3) and not wording.says("levers.cost.in_kind"):
+            raise unread(wording, index, max(wording.outwards(index, 1, "pause", reach=5)))
     if not costs and (levers.aims or levers.asked or levers.rules):
         example = next((v for v in model.inputs if not v.levels), model.inputs[0]).label
         question = f"{model.name} has no costs. What do the inputs cost? {HOW_TO_GIVE_COSTS.format(example)}"
@@ -45,7 +48,8 @@ def _read_budget(wording: Wording, levers: Levers, *, has_costs: bool) -> None:
         plain = Wording(wording.model, f"{wording.text[span[0] : wording.tokens[money.first].start]} {money.value:f}")
         rule, _ = limited(plain, named(COST), MONEY_SPENT, plain.where("number")[-1:])
         is_range = wording.has(money.last + 1, "to", "dash") and wording.has(money.last + 2, "number")
-        if rule is None or is_range or plain.where("between"):
+        is_step = wording.has(money.last + 1, "up", "down", "'extra") or wording.has(money.first - 1, "'extra")
+        if rule is None or is_range or is_step or plain.where("between"):
             raise unread(wording, clause[0], clause[-1])
         require_same_terms(f"{money.currency}/{money.bulk}", levers.cost_unit, span)
         question = "I keep a budget in an optimum or a window. What do you want the most of, or what must be met?"

@@ -13,7 +13,7 @@ from isoline.agent.questions.slots import Slots, Value
 from isoline.agent.questions.vocabulary import STRENGTHS, section
 from isoline.agent.questions.wording import Wording
 from isoline.estimators.model import Model
-from isoline.explainers.plant import recipe_specs
+from isoline.explainers.plant import Plant, recipe_specs
 from isoline.explainers.query import Goal, Kind, Limit, Query, Topic
 
 T = TypeVar("T")
@@ -69,9 +69,9 @@ class Turn:
     @property
     def compensates(self) -> bool:
         """Whether one input is to undo another's move: "how much Mn makes up for 0.02 less C?"."""
-        return bool(
-            self.wording.says("flags.compensates") and self.slots.pairs and self.slots.free and not self.slots.aimed
-        )
+        slots = self.slots
+        is_moved = slots.pairs or slots.moved
+        return bool(self.wording.says("flags.compensates") and is_moved and slots.free and not slots.aimed)
 
     @property
     def aims(self) -> dict[str, Goal]:
@@ -137,8 +137,12 @@ class Turn:
             known = {}
         elif self.repeats(kind) or (was_open and not varied):
             known = dict(self.last.at)
+        elif varied:
+            known = self.point()
         else:
-            known = self.point() if varied else {}
+            # A search that goes on from a point frees it, but for what could not be chosen anyway.
+            fixed = Plant(self.model, Query("about", given=self.last.given)).left_alone if self.leans_back else {}
+            known = {name: value for name, value in self.last.at.items() if name in fixed}
         kept = {name: self.memory.point[name] for name in slots.held if name in self.memory.point}
         return {**without(known, [*varied, *slots.bounds, *slots.pairs, *slots.excluded]), **kept, **slots.at}
 
@@ -158,7 +162,8 @@ class Turn:
         """Those of the outputs that are named with no limit or goal of their own, or all if no limit is stated."""
         slots, specs = self.slots, without(recipe_specs(self.model), self.slots.excluded)
         bare = [name for name in slots.outputs if name not in {*stated, *slots.wishes}]
-        return {name: spec for name, spec in specs.items() if name in bare or not (bare or slots.aimed)}
+        is_whole = not (bare or slots.aimed) or (not bare and self.wording.says("flags.beside_specification"))
+        return {name: spec for name, spec in specs.items() if name in bare or is_whole}
 
     def as_limit(self, name: str, value: float, old: Limit | None = None) -> Limit:
         """A bare "500 MPa" in a specification is a limit on the worse side, or on the side that it replaces."""

@@ -13,7 +13,7 @@ from isoline.data.formula import Formula, Rule
 from isoline.data.variables import Variable, listing
 from isoline.explainers.phrasing import Phrasing
 from isoline.explainers.plant import Plant, named
-from isoline.explainers.query import Query
+from isoline.explainers.query import Goal, Query
 from isoline.language.binding import own_value, working_unit
 from isoline.language.tokens import Token
 
@@ -21,6 +21,7 @@ from isoline.language.tokens import Token
 _ALIKE = 2
 # The places of two inputs, the factor on the second, and the tokens that say it all.
 _Relation = tuple[int, int, float, range]
+_WAYS: dict[str, Goal] = {"least": "min", "most": "max"}
 _COMPARING = ("above", "below", "not", "up", "down", "than", "link", "aux", "'keep+", "'equal+", "to")
 
 
@@ -32,11 +33,17 @@ def read_rules(wording: Wording, levers: Levers, last: Query) -> None:
         raise Unclear(f"I cannot read {said!r} as a limit. How does it read as 'A - B at least 0.5'?", span)
     if not levers:
         _read_amendment(wording, levers, last)
+    for way, goal in _WAYS.items() if wording.model.card.from_table else ():
+        for match in wording.find(f"levers.{way}_input"):
+            if not wording.has(match.anchor, "computed") and not wording.tokens[match.anchor].variable.levels:
+                levers.aims[one_input(wording, match.anchor).name] = goal
+                wording.take_out(range(match.start, match.anchor + 1))
+                break
     spent: list[int] = []
     for index in wording.where("computed"):
         token = wording.tokens[index]
         formula, numbers = formula_of(token), _numbers(wording, index)
-        wish = next((way for way in ("least", "most") if index in wording.anchors(f"levers.{way}")), "")
+        wish = next((way for way in _WAYS if index in wording.anchors(f"levers.{way}")), "")
         cued = [
             i
             for way in ("least", "most", "steady")
@@ -60,7 +67,7 @@ def read_rules(wording: Wording, levers: Levers, last: Query) -> None:
             # Only what has a name can be asked for or pursued.
             raise doubt
         elif wish:
-            levers.aims[token.variable.name] = "min" if wish == "least" else "max"
+            levers.aims[token.variable.name] = _WAYS[wish]
         elif index in wording.anchors("levers.value"):
             levers.asked[token.variable.name] = doubt
         else:
@@ -99,7 +106,7 @@ def _require_one_unit(wording: Wording, index: int) -> None:
 def _read_amendment(wording: Wording, levers: Levers, last: Query) -> None:
     """A number alone moves the latest rule whose end is of its size, unless another value of that size is in play."""
     numbers = wording.where("number")
-    if len(numbers) != 1 or wording.where("name") or not wording.says("levers.amended"):
+    if len(numbers) != 1 or wording.where("name") or wording.says("asides.chance") or not last.rules:
         return
     token, words = wording.tokens[numbers[0]], Phrasing(wording.model, last.units)
 
@@ -111,14 +118,18 @@ def _read_amendment(wording: Wording, levers: Levers, last: Query) -> None:
     if not rules:
         return
     (name, rule), others = rules.popitem(), [limit.name for limit in last.limits if is_near(limit.low, limit.high)]
+    others += [held for held, value in last.at.items() if is_near(value)]
     doubt = Unclear(
         f"Which is {token.text}: {listing([words.label(n) for n in (name, *rules, *others)], 'or')}?",
         (token.start, token.start),
     )
     if rules or (others and not token.unit) or (rule.low is not None and rule.high not in (None, rule.low)):
         raise doubt
-    value = _value(token, words.variables[name])
-    levers.rules[Rule(rule.of, *(None if end is None else value for end in (rule.low, rule.high)))] = doubt
+    if not (new := limited(wording, rule.of, words.variables[name], numbers)[0]):
+        raise Unclear(f"What is the new limit on {words.label(name)}?", (0, len(wording.text)))
+    if new.low == new.high:
+        new = Rule(rule.of, *(None if end is None else new.low for end in (rule.low, rule.high)))
+    levers.rules[new] = doubt
     wording.take_out(range(len(wording.tokens)))
 
 
@@ -141,7 +152,7 @@ def limited(
     roles, cues = [role for role, _ in found], [index for _, cue in found for index in cue]
     if roles[1:] == ["tolerance"]:
         return Rule(formula, tidy(values[0] - values[1]), tidy(values[0] + values[1])), cues
-    if not set(roles) <= {"above", "below", "value", "to", "from"} or roles == ["from"]:
+    if not set(roles) <= {"above", "below", "value", "to", "from", "corrected"} or roles == ["from"]:
         return None, cues
     if roles == ["above"]:
         return Rule(formula, low=values[0]), cues

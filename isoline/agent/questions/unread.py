@@ -1,5 +1,6 @@
 """Words that would change the answer if they were understood. They are asked about, and never passed over."""
 
+from isoline.agent.questions.asides import read_asides
 from isoline.agent.questions.conditions import is_own_word, may_be_a_treatment, not_covered
 from isoline.agent.questions.reading import Unclear
 from isoline.agent.questions.scope import labels
@@ -31,6 +32,28 @@ def require_conditions_read(wording: Wording, accepted: set[int]) -> None:
             if any(_may_be_condition(wording, opener, index) for index in unread):
                 question = f"I cannot take {wording.quote(start, phrase[-1])!r} into account. Answer without it?"
                 raise Unclear(question, (wording.tokens[start].start, wording.tokens[phrase[-1]].end), agreed="")
+
+
+def passed_over(wording: Wording, accepted: set[int]) -> tuple[str, ...]:
+    """Phrases that may be scenery or a condition, such as "in the flat position". The answer names them."""
+    harmless = {index for match in wording.find("flags.harmless") for index in range(match.start, match.stop)}
+    phrases, tags = [], read_asides(wording).numbers.intersection(wording.anchors("asides.label"))
+    for start in wording.anchors("places.scene"):
+        phrase = list(wording.outwards(start, 1, "ends_phrase", reach=_LONGEST_PHRASE))
+        unread = [index for index in phrase if _is_scenery(wording, index) and index not in accepted]
+        # The number of "on line 2" is a label, which no variable has taken.
+        if (after := max([start, *phrase]) + 1) in tags:
+            unread += (phrase := [*phrase, after])
+        if unread and start not in harmless and not wording.has(phrase[-1] + 1, "input", "output"):
+            phrases.append(wording.quote(start, phrase[-1]))
+    adjectives = [index for index in wording.anchors("places.adjective") if _is_scenery(wording, index)]
+    phrases += [wording.quote(index) for index in adjectives if wording.model.card.from_table]
+    return tuple(dict.fromkeys(phrases))
+
+
+def _is_scenery(wording: Wording, index: int) -> bool:
+    is_listed = wording.tokens[index].text.casefold() in (*PROCESS_WORDS["scene"], *PROCESS_WORDS["origin"])
+    return (is_listed or wording.has(index, "unknown", "foreign")) and not is_own_word(wording, index)
 
 
 def _bears_on_question(wording: Wording, first: int, last: int) -> bool:

@@ -14,6 +14,7 @@ from isoline.agent.questions.wording import Wording
 from isoline.data.numbers import trimmed
 from isoline.data.units import unit_of
 from isoline.data.variables import Point, Variable
+from isoline.explainers.plant import recipe_specs
 from isoline.explainers.query import Limit
 from isoline.language.tokens import Token
 
@@ -67,7 +68,7 @@ def _multiples(wording: Wording, memory: Memory) -> list[Amount]:
 def read_values(wording: Wording, slots: Slots, amounts: Sequence[Amount], memory: Memory) -> None:
     for variable in sorted(wording.model.inputs, key=lambda variable: not variable.levels):
         if variable.levels:
-            _set_values(slots, variable, _levels(wording, variable))
+            _set_values(slots, variable, _levels(wording, variable, memory))
         elif own := _standing(amounts, variable):
             _read_input(wording, slots, own, memory)
     for variable in wording.model.outputs:
@@ -85,7 +86,7 @@ def _standing(amounts: Sequence[Amount], variable: Variable) -> list[Amount]:
     return standing
 
 
-def _levels(wording: Wording, variable: Variable) -> list[Value]:
+def _levels(wording: Wording, variable: Variable, memory: Memory) -> list[Value]:
     named = {i: wording.tokens[i] for i in wording.where("level") if wording.tokens[i].variable == variable}
     for index, token in named.items():
         if not token.name:
@@ -94,9 +95,13 @@ def _levels(wording: Wording, variable: Variable) -> list[Value]:
     for index in named:
         if index - 2 in barred and wording.has(index - 1, "or", "and"):
             barred.add(index)
+    # "A in place of B" is a move from B, unless it amends a question or sets the terms of a search.
+    starts = set(wording.anchors("names.replaced")).intersection(named)
+    if len(named) == 2 and not (memory.query or wording.where("best", "highest", "lowest", "'cheapest")):
+        barred -= starts
     wanted: list[Value] = [token.name for index, token in named.items() if index not in barred]
     if wanted or not barred:
-        return wanted
+        return sorted(wanted, key=lambda level: all(level != named[index].name for index in starts))
     rest = tuple(level for level in variable.levels if all(level != named[index].name for index in barred))
     if len(rest) != 1:
         offered = replace(variable, levels=rest or variable.levels)
@@ -221,7 +226,9 @@ def _read_output(wording: Wording, slots: Slots, amounts: list[Amount], memory: 
     is_move = any(wording.has(i, "up", "down", "move", "from") for i in wording.outwards(amounts[0].index, -1, reach=4))
     if [amount.role for amount in amounts] == ["from", "to"] and (wording.where("zone") or not is_move):
         amounts = [replace(amounts[0], role="low"), replace(last, role="high")]
-    if limit := _limit(amounts):
+    if margins := [amount for amount in amounts if amount.index in wording.anchors("flags.margin")]:
+        slots.limits[variable.name] = _inside_spec(wording, margins[0])
+    elif limit := _limit(amounts):
         slots.limits[variable.name] = limit
     elif last.role in _MOVES:
         slots.targets[variable.name] = _moved(wording, last, _present_value(wording, slots, amounts, memory))
@@ -236,6 +243,13 @@ def _read_output(wording: Wording, slots: Slots, amounts: list[Amount], memory: 
         slots.targets[variable.name] = (wanted or [a for a in amounts if a.role != "from"] or amounts)[-1].value
 
 
+def _inside_spec(wording: Wording, margin: Amount) -> Limit:
+    spec, size = recipe_specs(wording.model).get(margin.variable.name), replace(margin, role="delta")
+    if not spec or size.is_relative or spec.high - spec.low <= 2 * size.value:
+        raise Unclear(f"With that margin, what must {margin.variable.label} be?", (0, len(wording.text)))
+    return Limit(spec.name, tidy(spec.low + size.value), tidy(spec.high - size.value))
+
+
 def _present_value(wording: Wording, slots: Slots, amounts: Sequence[Amount], memory: Memory) -> float:
     """What "50 MPa more" is counted from: a stated value, the last limit or target, or the prediction at the point."""
     model, name, query = wording.model, amounts[0].variable.name, memory.query
@@ -247,6 +261,6 @@ def _present_value(wording: Wording, slots: Slots, amounts: Sequence[Amount], me
     if query and query.target is not None and query.outputs[0] == name:
         return query.target
     point = {**memory.point, **slots.at}
-    if point and model.in_range(model.row(point)[None])[0]:
+    if (point or model.card.from_table) and model.in_range(model.row(point)[None])[0]:
         return float(model.mean(name, model.row(point)[None])[0])
     raise Unclear(f"Starting from what values of {labels(model.inputs)}?", lead=", at")

@@ -1,5 +1,6 @@
 """One turn as a row of typed tokens, in which cues can be looked up."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -17,10 +18,18 @@ from isoline.language.tokens import Token
 
 # The classes that a quality's word keeps: "tougher" is a name and a trend at once.
 _DEGREES = frozenset({"quality", "up", "down", "highest", "lowest"})
+_PLANT_CUES = (
+    "levers.cost",
+    "levers.swap",
+    "levers.chemistry",
+    "levers.process",
+    "flags.own_specification",
+    "flags.few_changes",
+)
 _NEVER_SMALL_TALK = [
     name
     for name in CUES
-    if name.startswith(("subjects", "basis", "links.everywhere", "levers.cost", "levers.swap.verbs"))
+    if name.startswith(("subjects", "basis", "links.everywhere", *_PLANT_CUES))
     or name.endswith(("decisive", "instructions", "tasks"))
 ]
 _COMMA = Token("mark", ",", tags=frozenset({"',"}))
@@ -48,6 +57,7 @@ class Wording:
         # It speaks of costs, formulas or replacements, or follows a turn that did. The LLM planner would lose them.
         self.has_levers = False
         self.set_tokens(list(_tokeniser(model)(text)))
+        self.set_tokens(list(_with_numbered_levels(self.tokens)))
         self.set_tokens(self._with_foreign_quantities())
         self.set_tokens(self._without_small_talk())
 
@@ -160,6 +170,17 @@ class Wording:
             merged.append(token)
             index = stop
         return merged
+
+
+def _with_numbered_levels(tokens: Sequence[Token]) -> Iterator[Token]:
+    """The 2 of "press 2" is the category P2, and no value of another input."""
+    for before, token in zip([None, *tokens], tokens, strict=False):
+        levels = before.variable.levels if before and before.kind == "input" and not token.unit else ()
+        own = [level for level in levels if token.text.isdigit() and re.findall(r"0*(\d+)", level) == [token.text]]
+        if before and len(own) == 1:
+            yield Token("level", token.text, token.start, token.end, variables=(before.variable,), name=own[0])
+        else:
+            yield token
 
 
 def _is_unsure(token: Token) -> bool:

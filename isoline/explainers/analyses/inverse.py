@@ -64,6 +64,7 @@ def analyse(model: Model, query: Query) -> InverseFacts:
     points = along(row, column, values if reach.trend != "unclear" else values[:0])
     found = [Solution(float(x[column]), prediction(model, output, x), bool(model.sparse(x[None])[0])) for x in points]
     found.sort(key=lambda solution: solution.sparse)
+    start = model.row({**query.at, **query.start}) if query.start else None
     return InverseFacts(
         model=model,
         query=query,
@@ -71,7 +72,7 @@ def analyse(model: Model, query: Query) -> InverseFacts:
         sparse=curve.sparse or (bool(found) and all(solution.sparse for solution in found)),
         target=query.target,
         solutions=tuple(found),
-        account=account(Plant(model, query), model.row(found[0].prediction.at)) if found else Account(),
+        account=account(Plant(model, query), model.row(found[0].prediction.at), start) if found else Account(),
         curve=curve,
         reach=reach,
         measured=None if measured is None else tuple(measured.tolist()),

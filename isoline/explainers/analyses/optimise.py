@@ -108,7 +108,8 @@ class _Search:
         # A search exploits an input that does nothing, so it runs again without those.
         # To bear on a cost, a rule or a tie is to do something.
         bound = {*space.ties.tied, *(column for fence in space.fences for column in fence.columns)}
-        loose = [self.model.inputs[column].name for column in space.free if column not in bound and not aims]
+        bound |= {self.model.column(source) for name in aims for source in space.plant.sources(named(name))}
+        loose = [self.model.inputs[column].name for column in space.free if column not in bound]
         needless = idle(self.model, (*outputs, *(limit.name for limit in self.limits)), loose, found)
         if needless == space.names:
             found = space.snap(space.row[None])[0]
