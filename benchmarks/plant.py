@@ -3,6 +3,7 @@
 python -m benchmarks.plant shifts [trials]               how often a shift is found, and how well it is dated
 python -m benchmarks.plant effects [trials] [estimator] [words of a table's name]
                                                          how often an input that only follows time is called clear
+python -m benchmarks.plant courses [trials]              the same on other courses of time, with next month's coverage
 python -m benchmarks.plant causes [trials]               what a low heat is put down to
 python -m benchmarks.plant speed                         fits with dates against without, and the two questions
 """
@@ -160,6 +161,55 @@ def effects(trials=20, estimator="auto", only=""):
         print(f"{name} | {plain:.0%} | {clear:.0%} | {slope:.1f} | {si_clear:.0%} | {si_slope:.1f}", flush=True)
 
 
+COURSES = (
+    *("steady", "random walks", "seasons", "up and back", "campaigns", "campaigns of Si"),
+    *("step in the last 3", "step in the last 6", "dip in the last 6"),
+)
+
+
+def course(kind, seed, heats=300, further=25):
+    """A year's log, and the next month's. Water has no effect, and takes a course like that of the level."""
+    random, heat = np.random.default_rng(seed), np.arange(heats + further)
+    x, level = random.standard_normal((len(heat), 4)), np.zeros(len(heat))
+    match kind.split():
+        case ["random", "walks"]:
+            walks = np.cumsum(random.standard_normal((2, len(heat))), axis=1)
+            level, x[:, 3] = (
+                8 * walks[0] / walks[0].std(),
+                0.9 * (walks[1] - walks[1].mean()) / walks[1].std() + 0.44 * x[:, 3],
+            )
+        case ["seasons"]:
+            season = np.sin(2 * np.pi * (heat / heats + random.random()))
+            level, x[:, 3] = 12 * season, 1.2 * season + 0.5 * x[:, 3]
+        case ["up", *_]:
+            spell = (heat > heats / 3) & (heat < 0.6 * heats)
+            level, x[:, 3] = 20 * spell, 2 * spell + 0.4 * x[:, 3]
+        case ["campaigns", *of]:
+            x[:, 0 if of else 3], level = random.standard_normal((2, len(heat)))[:, heat // 20] * [[1], [6]]
+        case [shape, *_, last]:
+            level = -25 * (heat >= heats - int(last)) * ((heat < heats) | (shape == "step"))
+    log = pd.DataFrame(10 + x, columns=INPUTS)
+    log["Heat"], log["Date"] = 1000 + heat, FIRST_DAY + pd.to_timedelta(heat * 365 // heats, "D")
+    log["Yield (MPa)"] = _response(*x[:, :3].T) + level + 8 * random.standard_normal(len(heat))
+    return log[:heats], log[heats:]
+
+
+def coverage(model, log):
+    predicted = model.predict(log[INPUTS])
+    return log["Yield (MPa)"].between(predicted["Yield_low"], predicted["Yield_high"]).mean()
+
+
+def courses(trials=40):
+    print("course | Water: plain regression | Water: clear | Si: clear | next month inside the 90% interval")
+    for kind in COURSES:
+        rows = []
+        for log, later in (course(kind, seed) for seed in range(100, 100 + int(trials))):
+            model = fitted(log)
+            clear = (effect(model, name)[1] for name in ("Water", "Si"))
+            rows.append([regression_finds_water(log), *clear, coverage(model, later)])
+        print(kind, *(f"{share:.0%}" for share in np.mean(rows, axis=0)), sep=" | ", flush=True)
+
+
 def with_low_heats(log, seed, count=5, miss=30.0):
     """Makes some heats low by Si alone, and as many low by nothing recorded. Gives the log and both sets of heats."""
     # They are drawn from the heats whose inputs promise a middling result, and keep their own noise.
@@ -225,4 +275,6 @@ def speed(*sizes):
 
 
 if __name__ == "__main__":
-    {"shifts": shifts, "effects": effects, "causes": causes, "speed": speed}[sys.argv[1]](*sys.argv[2:])
+    {"shifts": shifts, "effects": effects, "courses": courses, "causes": causes, "speed": speed}[sys.argv[1]](
+        *sys.argv[2:]
+    )

@@ -1,5 +1,6 @@
 """What a table says of its records beyond their numbers: which heat each is, and when it was made."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, timedelta
@@ -10,6 +11,16 @@ from numpy.typing import NDArray
 from isoline.data.variables import Array
 
 _EPOCH = date(1970, 1, 1)
+# What a table may call its heats. Only these words reach an answer, and never a header's own text.
+_NOUNS = (
+    *("heat", "melt", "cast", "batch", "lot", "charge", "coil", "ingot", "billet", "slab", "plate", "weld", "mix"),
+    *("ticket", "load", "pour", "build", "run", "sample", "specimen", "part"),
+)
+_HEAT_ABROAD = ("schmelze", "coulée", "colada")
+
+
+def plural_of(noun: str) -> str:
+    return noun + ("es" if noun.endswith(("ch", "x")) else "s")
 
 
 def day_number(day: date) -> int:
@@ -22,11 +33,12 @@ def calendar_day(number: float) -> date:
 
 @dataclass(frozen=True)
 class Slip:
-    """A value so far from the rest that it was taken as missing, as it was typed."""
+    """A cell that was taken as missing: a `value` far from the rest, or a result such as "<250", which is `text`."""
 
     entry: int
     name: str
-    value: float
+    value: float = 0.0
+    text: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,3 +64,12 @@ class Ledger:
     # The entries that the recipe excludes. They can be looked up, and count in no statistic.
     excluded: tuple[int, ...] = ()
     slips: tuple[Slip, ...] = ()
+
+    @property
+    def noun(self) -> str:
+        """The table's own word for a heat."""
+        if self.labels is None:
+            return "row"
+        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.label_name).casefold()
+        words = {"heat" if word in _HEAT_ABROAD else word for word in re.findall(r"[^\W\d_]+", spaced)}
+        return next((noun for noun in _NOUNS if noun in words), "record")

@@ -19,15 +19,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from isoline.data.formula import sources_of
-from isoline.data.glossary import element_named
-from isoline.data.ledger import Ledger
-from isoline.data.variables import Array, Point, Variable, find_variable, listing
-from isoline.errors import BadValueError, OutOfRangeError, UnknownNameError
+from isoline.data.variables import Array, Point, Variable, find_variable
+from isoline.errors import BadValueError
 from isoline.estimators.density import SPARSE_NEARBY, Density
+from isoline.estimators.described import Described
 from isoline.estimators.equations import Form
 from isoline.estimators.features import Completion, Encoding
-from isoline.estimators.records import Card, Records
 from isoline.estimators.timeline import Timeline
 
 if TYPE_CHECKING:
@@ -72,19 +69,13 @@ class Surface:
     density: Array
 
 
-class Model(ABC):
+class Model(Described, ABC):
     # A smooth summary of measurements that the model can be held against, where the model was not fitted to them.
     measured: Model | None = None
     # Finite differences step this share of an input's scale to each side.
     nudge = 1e-4
     # Other ways of stating inputs, such as a steel's grade, each with the inputs that it stands for.
     shorthands: Mapping[Variable, tuple[str, ...]] = {}
-
-    def __init__(self, card: Card, inputs: Sequence[Variable], outputs: Sequence[Variable], records: Records) -> None:
-        self.card = card
-        self.inputs = tuple(inputs)
-        self.outputs = tuple(outputs)
-        self.records = records
 
     def __getstate__(self) -> dict[str, Any]:
         """What was worked out for one model may not hold for a copy of it."""
@@ -97,10 +88,6 @@ class Model(ABC):
 
     def __repr__(self) -> str:
         return f"<Model {self.name}: {self.card.method}>"
-
-    @property
-    def name(self) -> str:
-        return self.card.name
 
     # What each estimator supplies.
 
@@ -257,15 +244,6 @@ class Model(ABC):
 
     # Names to arrays.
 
-    def input(self, name: str) -> Variable:
-        return self._find(self.inputs, name, "input", "takes")
-
-    def output(self, name: str) -> Variable:
-        return self._find(self.outputs, name, "output", "gives")
-
-    def column(self, name: str) -> int:
-        return self.inputs.index(self.input(name))
-
     def row(self, at: Point | None = None, *, ignore_others: bool = False) -> Array:
         """One point. Unstated inputs are held at the typical case or, if asked and on a table, ignored."""
         row = np.full(len(self.inputs), np.nan) if ignore_others and self.card.from_table else self.typical().copy()
@@ -290,62 +268,6 @@ class Model(ABC):
         """The inputs that are neither stated nor fixed by a stated shorthand. A shorthand is never open."""
         implied = {name for shorthand, names in self.shorthands.items() if shorthand.name in stated for name in names}
         return [v for v in self.inputs if v.name not in stated and v.name not in implied and v not in self.shorthands]
-
-    def require_modelled(self, name: str, outputs: Sequence[str] = ()) -> None:
-        """Refuses to speak of an effect on which the model is silent, so that silence is never read as no effect."""
-        if name in self.card.residuals or (outputs and set(outputs) <= set(self.card.unmodelled.get(name, ()))):
-            on = f" on {listing([self.output(output).label for output in outputs])}" if outputs else ""
-            others = [v.label for v in self.inputs if v.name != name]
-            raise OutOfRangeError(
-                f"The effect of {name}{on} is not modelled in {self.name}, so it is unknown. "
-                f"Ask about {listing(others, 'or')}."
-            )
-
-    def require_residual(self, element: str, amount: float) -> None:
-        if not 0 <= amount <= (most := self.card.residuals[element]):
-            raise OutOfRangeError(
-                f"{element} is not modelled in {self.name}, which holds only for a residual amount, 0 to {most:g} wt%; "
-                f"got {amount:g}. Choose a steel without it."
-            )
-
-    @cached_property
-    def ledger(self) -> Ledger:
-        """Records that came with none are numbered from 1."""
-        return self.records.ledger or Ledger(np.arange(1, len(self.records.x) + 1))
-
-    def quantity(self, name: str, x: Array) -> Array:
-        """An input or a derived column, at each point."""
-        if derived := next((d for d in self.card.practice.derived if d.variable.name == name), None):
-            return derived.formula.value(lambda source: self.quantity(source, x))
-        return x[:, self.column(name)]
-
-    def recorded(self, name: str) -> Array:
-        """An output, an input or a derived column, for each entry of the ledger."""
-        if derived := next((d for d in self.card.practice.derived if d.variable.name == name), None):
-            return derived.formula.value(self.recorded)
-        outputs = [variable.name for variable in self.outputs]
-        fitted = self.records.y[:, outputs.index(name)] if name in outputs else self.records.x[:, self.column(name)]
-        return np.r_[fitted, self.ledger.unfitted.get(name, [])]
-
-    def point(self, row: Array) -> dict[str, float | str]:
-        return {v.name: v.decode(value) for v, value in zip(self.inputs, row, strict=True) if not np.isnan(value)}
-
-    def _find(self, variables: Sequence[Variable], name: str, role: str, verb: str) -> Variable:
-        if variable := next((v for v in variables if v.name == name), None) or find_variable(variables, str(name)):
-            return variable
-        if role == "input":
-            self._require_not_derived(str(name))
-            self.require_modelled(element_named(str(name)) or "")
-        raise UnknownNameError(f"Unknown {role} {name!r}. {self.name} {verb} {listing([v.name for v in variables])}.")
-
-    def _require_not_derived(self, name: str) -> None:
-        formulas = {each.variable: each.formula for each in self.card.practice.derived}
-        if variable := find_variable(list(formulas), name):
-            sources = sources_of(variable.name, {each.name: formula for each, formula in formulas.items()})
-            raise UnknownNameError(
-                f"{variable.name} is computed as {formulas[variable].spoken(str)}, so it cannot be set by itself. "
-                f"Give {listing(sources, 'or')} instead."
-            )
 
     # The public face.
 

@@ -217,10 +217,12 @@ def _check(model: TableModel) -> None:
     _require(bool(names) and set(names) == set(model.fits) == set(model.card.accuracy))
     _require(all(v.low <= v.high and (v.low > 0 or not v.log) for v in (*model.inputs, *model.outputs)))
     _require(not np.isinf(records.x).any() and bool(model.in_range(records.x).all()))
+    _require(records.groups.shape == (rows,) and 0 <= records.groups.min() <= records.groups.max() < rows)
     _check_ledger(model)
     _check_practice(model)
     ends = np.array([[v.low for v in model.inputs], [v.high for v in model.inputs]])
-    features = np.nan_to_num(Encoding(model.inputs, model.card.practice.derived).encode(ends))
+    encoding = Encoding(model.inputs, model.card.practice.derived)
+    features = np.nan_to_num(encoding.encode(ends))
     for name, y in zip(names, records.y.T, strict=True):
         fit, measured = model.fits[name], int(np.isfinite(y).sum())
         calibration = np.array([fit.calibration.misses, fit.calibration.factors])
@@ -231,7 +233,7 @@ def _check(model: TableModel) -> None:
                 fit.learner.spread(features),
                 fit.learner.change_error(features[:1], features[1:]),
             )
-            results += _time_results(fit, features, len(model.inputs))
+            results += _time_results(fit, features, len(encoding.variables))
         _require(len(fit.folds) in (0, min(FOLDS, len(np.unique(records.groups[np.isfinite(y)])))))
         _require(all(np.isfinite(values).all() for values in (*results, fit.residuals, calibration)))
 
@@ -265,11 +267,15 @@ def _check_practice(model: TableModel) -> None:
     _require(all(rule.ends[0] <= rule.ends[1] for rule in (*practice.limits, *practice.specs.values())))
 
 
-def _time_results(fit: Fit, features: Array, inputs: int) -> tuple[Array, ...]:
+def _time_results(fit: Fit, features: Array, variables: int) -> tuple[Array, ...]:
     results = [fold.learner.mean(features) for fold in fit.folds]
-    results += [timeline.level(np.zeros(1)) for timeline in (fit.timeline, *(fold.timeline for fold in fit.folds))]
+    for timeline in (fit.timeline, *(fold.timeline for fold in fit.folds)):
+        days = [day for shift in timeline.shifts for day in (shift.day, shift.last_day, shift.earliest, shift.latest)]
+        _require(all(abs(day) <= _FARTHEST_DAY for day in days))
+        _require(all(shift.earliest <= shift.day <= shift.latest <= shift.last_day for shift in timeline.shifts))
+        results.append(timeline.level(np.zeros(1)))
     if tangle := fit.timeline.tangle:
-        _require(set(tangle.inputs) <= set(range(inputs)))
+        _require(set(tangle.inputs) <= set(range(variables)))
         results.append(tangle.error(features[:1], features[1:]))
     return tuple(results)
 

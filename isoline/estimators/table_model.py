@@ -21,6 +21,8 @@ from isoline.estimators.timeline import Timeline
 from isoline.estimators.typical import typical_case
 
 _LARGEST_LOG = 300.0
+# So many heats since a shift make it more than a bad week.
+_ESTABLISHED = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,10 +132,16 @@ class TableModel(Model):
         return values * np.exp(offsets) if self._in_logs(output) else values + offsets
 
     def caveats(self, outputs: Sequence[str], x: Array, varied: Sequence[str] = ()) -> list[str]:
-        if not (shifted := [self.output(name) for name in outputs if self.timeline(name).shifts]):
-            return []
-        basis = "hold for the latest level" if self.timeline(shifted[0].name).removed else "average over all dates"
-        return [f"the level of {listing([v.label for v in shifted])} has shifted over time, and these figures {basis}"]
+        clauses = []
+        if shifted := {self.output(name).label: name for name in outputs if self.timeline(name).shifts}:
+            basis = "average over all dates"
+            if all(self.timeline(name).removed for name in shifted.values()):
+                is_young = min(map(self._heats_since_shift, shifted.values())) < _ESTABLISHED
+                basis = "hold for the latest level" + ", which is recent and may not last" * is_young
+            clauses.append(f"the level of {listing(list(shifted))} has shifted over time, and these figures {basis}")
+        if unsettled := [self.output(name).label for name in outputs if self.timeline(name).unsettled]:
+            clauses.append(f"the last few results may begin a shift in {listing(unsettled)}, so intervals are wider")
+        return clauses
 
     def unexplained(self, output: str) -> Array:
         """Each result less what a fit without its heat makes of its inputs alone, in the unit that it was fitted in."""
@@ -196,8 +204,9 @@ class TableModel(Model):
         return np.log(self.mean(output, x)), self._fitted_spread(output, x)
 
     def _fitted_spread(self, output: str, x: Array) -> Array:
-        """A latest level that rests on few heats widens it."""
-        return np.hypot(self._response(output).test_spread(self._encoding.encode(x)), self.timeline(output).error)
+        """A latest level that rests on few heats, or that the last few have left, widens it."""
+        doubt = math.hypot(self.timeline(output).error, self.timeline(output).unsettled)
+        return np.hypot(self._response(output).test_spread(self._encoding.encode(x)), doubt)
 
     def _in_own_unit(self, output: str, fitted: Array) -> Array:
         values = np.exp(np.clip(fitted, -_LARGEST_LOG, _LARGEST_LOG)) if self._in_logs(output) else fitted
@@ -211,6 +220,10 @@ class TableModel(Model):
         """The rows in which an output was measured, and the fold in which each was held out."""
         rows = np.flatnonzero(~np.isnan(super().levelled(output)))
         return rows, fold_numbers(self.records.groups[rows])
+
+    def _heats_since_shift(self, output: str) -> int:
+        days = np.empty(0) if self.records.days is None else self.records.days
+        return len(np.unique(self.records.groups[np.flatnonzero(days >= self.timeline(output).shifts[-1].day)]))
 
     def _time_error(self, output: str, start: Array, end: Array) -> Array:
         if (tangle := self.timeline(output).tangle) is None:

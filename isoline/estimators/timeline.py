@@ -50,7 +50,8 @@ class Tangle:
     """What time adds to the doubt about effects, where some inputs follow it.
 
     A change in the terms, times a column, is how far an effect would move: for `found`, if a shift were one standard
-    error larger; for `rivals`, if a step or a drift were allowed that the records can neither show nor rule out.
+    error larger, or the level's wandering were allowed for; for `rivals`, if a step or a drift were allowed that the
+    records can neither show nor rule out.
     """
 
     # The inputs that follow time.
@@ -78,6 +79,8 @@ class Timeline:
     # The learner was fitted to results brought to the latest level. Otherwise it averages over the shifts.
     removed: bool = True
     tangle: Tangle | None = None
+    # How far the last few heats lie from the latest level, if that may be the start of a step.
+    unsettled: float = 0.0
 
     @property
     def is_allowed_for(self) -> bool:

@@ -15,6 +15,7 @@ from isoline.estimators.features import Indices, some_rows
 from isoline.estimators.learner import Sample, sums_by
 from isoline.estimators.model import FLAT_SHARE
 from isoline.estimators.timeline import Shift, Tangle, Terms, Timeline
+from isoline.estimators.wander import spells, wander
 
 FEWEST_HEATS = 8
 # What a shift must add to twice the log likelihood. One whose date was searched for must add more.
@@ -29,6 +30,10 @@ _TUNING_STEPS = 8
 _FARTHEST = 2.5
 # An input follows time only if a shift accounts for at least this share of its variance.
 _LEAST_FOLLOWING = 0.02
+# An input also follows time if its correlation from heat to heat is so many standard errors.
+_RUNS_ON = 4.0
+# The last few heats unsettle the level if they miss by so many standard errors together.
+_UNSETTLING = 3.3
 _SPACED_RIVALS = 40
 # The prior precision of a coefficient that is left to the records, for standardised terms and results.
 _FREE = 1e-4
@@ -80,6 +85,10 @@ class _Scan:
     gains: Array
     mimics: Array
 
+    def pulls(self, clumping: float) -> Array:
+        """How far each could move the other weights."""
+        return np.asarray(self.mimics * np.sqrt(clumping * self.variances + self.sizes**2)[:, None])
+
 
 class _Regression:
     """Results on a constant, the terms and some shifts. The records decide how far bends and products are shrunk."""
@@ -121,10 +130,18 @@ class _Regression:
 
     def scan(self) -> _Scan:
         dots = np.hstack([self._dots, self.calendar.dots(self._shifts)])
+        return self._scan(dots, self.calendar.squares, self.calendar.dots(self.misses[:, None])[:, 0])
+
+    def scan_of(self, columns: Array) -> _Scan:
+        """The same for other courses than the calendar's."""
+        dots = columns.T @ np.hstack([self._terms, self._shifts])
+        return self._scan(dots, (columns**2).sum(axis=0), self.misses @ columns)
+
+    def _scan(self, dots: Array, squares: Array, missed: Array) -> _Scan:
         mimics = dots @ self.inverse
         # No shift is much larger than the results' range, which bounds one that an input mimics exactly.
-        left = np.maximum(self.calendar.squares - (mimics * dots).sum(axis=1), 0) + self.noise / np.ptp(self._y) ** 2
-        sizes = self.calendar.dots(self.misses[:, None])[:, 0] / left
+        left = np.maximum(squares - (mimics * dots).sum(axis=1), 0) + self.noise / np.ptp(self._y) ** 2
+        sizes = missed / left
         share = np.minimum(sizes**2 * left / (self.noise * self.freedom), 1 - 1e-9)
         return _Scan(sizes, self.noise / left, -(self.freedom - 1) * np.log1p(-share), mimics)
 
@@ -140,6 +157,26 @@ class _Regression:
         # Up to about one standard error over 1 is chance. Runs this short catch only part of the clumping.
         excess = max(float(ratio) - 1 - math.sqrt(length / len(self.misses)), 0)
         return 1 + 2 * excess
+
+    def wander_pulls(self, chosen: Sequence[int], loose_families: Indices) -> Array:
+        """How far a wandering level could move the weights. Some are let loose: a learner can bend to each campaign."""
+        found, freedom = [], self.freedom
+        # The shifts may be no more than an outline of it, so it is tried in their place as well as beside them.
+        for shifts in ([], list(chosen)) if chosen else ([],):
+            self.solve(shifts)
+            design = np.hstack([self._terms, self._shifts])
+            fit, levels = wander(self.calendar.days, design, self.inverse, self._tamed, freedom)
+            found.append((fit - self.calendar.must_gain[shifts].sum(), levels))
+        ridges = np.where(np.isin(self._families, loose_families), np.minimum(self._ridges, 1), self._ridges)
+        gram = design.T @ design + np.diag(np.r_[ridges, np.full(len(chosen), _FREE)])
+        return np.linalg.solve(gram, design.T @ max(found, key=lambda one: one[0])[1])
+
+    def unsettled(self) -> float:
+        """The mean miss of the last heats, where they are too few to show a step and too far off to be chance."""
+        days, counts = self.calendar.days, np.arange(2, _HEATS_EACH_SIDE)
+        totals = np.cumsum(self.misses[::-1])[counts - 1] * (days[-counts] > days[-counts - 1])
+        best = np.argmax(scores := np.abs(totals) / np.sqrt(counts * self.noise * self.clumping()))
+        return float(totals[best] / counts[best]) if scores[best] > _UNSETTLING else 0.0
 
 
 def find_timeline(sample: Sample, *, removed: bool = True) -> Timeline:
@@ -167,13 +204,18 @@ def find_timeline(sample: Sample, *, removed: bool = True) -> Timeline:
         scan, among_terms = regression.scan(), slice(1, own.start)
         spaced = np.linspace(0, len(scan.gains) - 1, _SPACED_RIVALS).astype(np.intp)
         kept = np.unique(np.r_[spaced, their_shifts, scan.gains.argmax(), np.flatnonzero(calendar.starts == 0)])
-        rivals = scale * scan.mimics[kept, among_terms].T * np.sqrt(clumping * scan.variances + scan.sizes**2)[kept]
+        # An input that changed and changed back has a pair of steps for a rival.
+        pairs = regression.scan_of(spells(days, columns[:, followers]))
+        rivals = scale * np.vstack([scan.pulls(clumping)[kept], pairs.pulls(clumping)])[:, among_terms].T
         # A learner that sees the shifts takes in all of each, and not only the error in its size.
         doubts = np.column_stack([np.linalg.cholesky(covariance), sizes * (not removed)])
         found = regression.inverse[among_terms, own] @ np.linalg.solve(inverse, doubts)
+        their_bends = families[features.shape[1] + np.flatnonzero(np.isin(terms.bent, followers))]
+        found = np.hstack([found, scale * regression.wander_pulls(chosen, their_bends)[among_terms]])
         tangle = Tangle(np.unique(sample.owners[followers]), terms, found, rivals)
     in_order = tuple(sorted(shifts, key=lambda shift: shift.day))
-    return Timeline(in_order, -float(to_come @ sizes), math.sqrt(to_come @ covariance @ to_come), removed, tangle)
+    average, error = -float(to_come @ sizes), math.sqrt(to_come @ covariance @ to_come)
+    return Timeline(in_order, average, error, removed, tangle, scale * regression.unsettled())
 
 
 def _by_heat_and_day(sample: Sample) -> tuple[Array, Array, Array]:
@@ -239,11 +281,12 @@ def _window(regression: _Regression, chosen: list[int], index: int) -> tuple[flo
 
 
 def _followers(calendar: _Calendar, scores: Array) -> tuple[Indices, Indices]:
-    """The features that step or drift beyond chance, and the shift that each is most like."""
+    """The features that step, drift or keep their values from heat to heat, and the shift that each is most like."""
     count = len(scores)
     shares = calendar.dots(scores) ** 2 / (count * (calendar.squares - calendar.sums**2 / count))[:, None]
     most = np.minimum(shares.max(axis=0), 1 - 1e-9)
     # A rare level of a category can fall on the first or last few heats by chance, which costs nothing but a caution.
     beyond_chance = -(count - 2) * np.log1p(-most) > DATED_MUST_GAIN + 2 * math.log(max(scores.shape[1], 1))
-    followers = np.flatnonzero(beyond_chance & (most > _LEAST_FOLLOWING))
+    runs_on = (scores[1:] * scores[:-1]).mean(axis=0) > max(_RUNS_ON / math.sqrt(count), _LEAST_FOLLOWING)
+    followers = np.flatnonzero((beyond_chance & (most > _LEAST_FOLLOWING)) | runs_on)
     return followers, shares.argmax(axis=0)[followers]

@@ -262,6 +262,8 @@ def test_a_ledger_or_practice_that_disagrees_is_damaged(tmp_path, change):
     "change",
     [
         lambda fit: fit["folds"].pop(),
+        lambda fit: fit["timeline"]["shifts"][0].update(day=0),
+        lambda fit: fit["timeline"]["shifts"][0].update(last_day=1e9),
         lambda fit: fit["timeline"]["shifts"][0].update(gradual=True, day=0, last_day=0),
         lambda fit: fit["timeline"]["tangle"]["rivals"]["shape"].reverse(),
     ],
@@ -269,6 +271,14 @@ def test_a_ledger_or_practice_that_disagrees_is_damaged(tmp_path, change):
 def test_a_timeline_that_disagrees_is_damaged(tmp_path, change):
     with pytest.raises(ModelFileError, match="damaged"):
         load_bytes(tmp_path, rewritten(lambda d: change(d["model"]["fits"]["Yield strength"]), source=PLANT))
+
+
+@pytest.mark.parametrize("group", [-1, 10**12])
+def test_groups_that_are_not_numbered_in_order_are_damage(tmp_path, group):
+    model = isoline.load(PLANT)
+    model.records = replace(model.records, groups=model.records.groups + group)
+    with pytest.raises(ModelFileError, match="damaged"):
+        load_bytes(tmp_path, saving.to_bytes(model))
 
 
 def test_many_heats_names_are_saved_apart_from_the_description(tmp_path):

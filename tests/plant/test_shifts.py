@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import LinearRegression
 
 import isoline
-from benchmarks.plant import INPUTS, QUIET, Plant, effect, fitted, regression_finds_water, timeline_of
+from benchmarks.plant import INPUTS, QUIET, Plant, course, coverage, effect, fitted, regression_finds_water, timeline_of
 from isoline.data.ledger import calendar_day
 from isoline.estimators.learner import Sample
 from isoline.estimators.timeline_fit import find_timeline
@@ -145,3 +145,39 @@ def test_a_saved_model_keeps_its_shifts_and_doubts(model_of, tmp_path):
     loaded = isoline.load(model.save(tmp_path / "plant"))
     assert loaded.timeline("Yield").shifts == model.timeline("Yield").shifts != ()
     pd.testing.assert_frame_equal(loaded.slopes("Yield"), model.slopes("Yield"), rtol=1e-9)
+
+
+@pytest.mark.parametrize("kind", ["seasons", "up and back", "campaigns"])
+def test_an_input_that_shares_a_course_with_the_level_is_seldom_clear(kind):
+    models = [fitted(course(kind, seed, heats=160)[0]) for seed in range(5)]
+    assert sum(effect(model, "Water")[1] for model in models) <= 1
+    assert all(effect(model, "Si")[1] for model in models)
+
+
+def test_a_few_low_heats_at_the_end_widen_the_intervals():
+    logs = [course("step in the last 3", seed) for seed in range(6)]
+    log, later = next(pair for pair in logs if not timeline_of(pair[0]).shifts)
+    model = fitted(log)
+    assert coverage(model, later) > 0.7
+    assert "may begin a shift in yield" in isoline.Chat(model).ask("What does Si do to yield?").text
+
+
+def test_a_level_that_rests_on_few_heats_is_called_recent(model_of):
+    young, old = (
+        model.caveats(["Yield"], model.typical()[None])[0]
+        for model in (model_of(replace(SMALL, when=0.93)), model_of(SMALL))
+    )
+    assert young == f"{old}, which is recent and may not last"
+
+
+def test_the_order_of_the_rows_changes_no_shift():
+    log = Plant().log(0)
+    (shift,) = timeline_of(log).shifts
+    for other in (log[::-1], log.sample(frac=1, random_state=0)):
+        assert vars(timeline_of(other).shifts[0]) == pytest.approx(vars(shift))
+
+
+def test_a_model_whose_derived_column_follows_time_opens_again(tmp_path):
+    model = isoline.fit(SMALL.log(0), "Yield", estimator="cae", recipe=isoline.Recipe(derived={"R": "Water / Si"}))
+    assert len(INPUTS) in model.timeline("Yield").tangle.inputs
+    pd.testing.assert_frame_equal(isoline.load(model.save(tmp_path / "plant")).slopes("Yield"), model.slopes("Yield"))

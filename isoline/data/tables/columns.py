@@ -96,6 +96,11 @@ class Column:
             cells=None if self.cells is None else self.cells[keep],
         )
 
+    def rewrite(self, labels: pd.Series) -> None:
+        """Gives it other labels, one for each row."""
+        self.words = labels.dropna()
+        vars(self).pop("codes", None)
+
     @cached_property
     def codes(self) -> Codes:
         """Equal for equal cells, and -1 for a blank. Case and spacing make no difference."""

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from isoline.data.formula import sources_of
-from isoline.data.ledger import Ledger, Slip
+from isoline.data.ledger import Ledger
 from isoline.data.practice import Practice
 from isoline.data.recipe import Recipe
 from isoline.data.tables.columns import Codes, Column, Mask
@@ -25,7 +25,7 @@ from isoline.data.tables.naming import Names, choose, completed, find_named, lis
 from isoline.data.tables.planning import Planner
 from isoline.data.tables.roles import role_of
 from isoline.data.tables.scales import spans_decades
-from isoline.data.tables.slips import Typed, set_slips_aside
+from isoline.data.tables.slips import Typed, keep_texts, set_slips_aside
 from isoline.data.tables.sources import Source, fingerprint_of, read_grid
 from isoline.data.tables.table import Table, read_table
 from isoline.data.tables.vocabulary import counted, quoted, some
@@ -91,16 +91,19 @@ def prepare(
     measured = np.any([_measured(table, table.exactly(name), ~excluded) for name in named.outputs], axis=0)
     if untested := int(np.sum(~measured & ~excluded)):
         notes.append(f"Dropped {counted(untested, 'row')} with no measured output.")
+    # Rows are about to go, and with them the cells that these notes name.
+    for column in map(table.exactly, named.outputs):
+        notes += column.vouch(table.rows)
+        keep_texts(column, table.rows, typed)
     table, rest = table.take(measured), table.take(~measured)
 
     results, labels = list(map(table.exactly, named.outputs)), list(map(table.exactly, named.group))
     choice = choose(table, named)
     notes += choice.notes
     categories = [column for column in choice.inputs if choice.roles[column] == "category"]
-    for column in (*choice.inputs, *results):
-        notes += [] if column in categories else column.vouch(table.rows)
     for column in choice.inputs:
-        notes += [] if column in categories else set_slips_aside(column, table.rows, typed)
+        if column not in categories:
+            notes += [*column.vouch(table.rows), *set_slips_aside(column, table.rows, typed)]
     groups, copies, group_notes = find_groups(table, choice, results, labels)
 
     x = np.empty((len(table.rows), len(choice.inputs)), order="F")
@@ -121,7 +124,7 @@ def prepare(
     fitted = np.flatnonzero(measured)
     order = np.r_[fitted[~copies], fitted[copies], np.flatnonzero(~measured)]
     ledger = replace(
-        _in_order(ledger, order, [slip for slip in typed if slip[1] in unfitted]),
+        _in_order(ledger, order, [slip for slip in typed if slip.name in unfitted]),
         excluded=tuple(np.flatnonzero(excluded[order]).tolist()),
     )
     if copies.any():
@@ -170,13 +173,13 @@ def _input_notes(inputs: list[Variable], x: Array) -> Iterator[str]:
 
 def _in_order(ledger: Ledger, order: Codes, typed: Typed) -> Ledger:
     rows = ledger.rows[order]
-    entries = pd.Index(rows).get_indexer(pd.Index([row for row, _, _ in typed])) if typed else []
+    entries = pd.Index(rows).get_indexer(pd.Index([slip.entry for slip in typed])) if typed else []
     return replace(
         ledger,
         rows=rows,
         labels=None if ledger.labels is None else ledger.labels[order],
         days=None if ledger.days is None else ledger.days[order],
-        slips=tuple(Slip(int(entry), name, value) for entry, (_, name, value) in zip(entries, typed, strict=True)),
+        slips=tuple(replace(slip, entry=int(entry)) for entry, slip in zip(entries, typed, strict=True)),
     )
 
 

@@ -8,15 +8,20 @@ import pandas as pd
 
 from isoline.data.ledger import Ledger, calendar_day
 from isoline.data.tables.columns import Codes, Column
-from isoline.data.tables.dates import read_dates
+from isoline.data.tables.dates import Dates, read_dates
 from isoline.data.tables.groups import is_written_once
 from isoline.data.tables.headers import tidy
 from isoline.data.tables.roles import Role, named_role
+from isoline.data.tables.slips import stray_dates
 from isoline.data.tables.table import Table
 from isoline.data.tables.vocabulary import counted, quoted, some
 from isoline.errors import TableError
 
 HEAT = re.compile(r"(?i)(?<![a-z])(heat|melt|cast|schmelze|coulée|colada)(?![a-z])")
+# Dates that come after a heat is made.
+_LATER = re.compile(r"(?i)(?<![a-z])(test|report|ship|deliver|dispatch|approv|releas|cert|enter|print|updat|prüf)")
+# One number on rows so many days apart may have been given out again.
+_REUSED_AFTER = 180
 
 
 def label_column(roles: dict[Column, Role], groups: list[Column]) -> Column | None:
@@ -59,6 +64,33 @@ def carried_down(ledger: Ledger) -> Ledger:
     return replace(ledger, labels=ledger.labels[heads], days=days)
 
 
+def with_reuse_told_apart(ledger: Ledger, column: Column, settings: list[Column]) -> tuple[Ledger, list[str]]:
+    """A number that returns months later, with most settings changed, is another heat. Each gains its year."""
+    if ledger.labels is None or ledger.days is None or len(ledger.names) == len(ledger.labels):
+        return ledger, []
+    order = np.lexsort((ledger.days, ledger.labels))
+    labels, days = ledger.labels[order], ledger.days[order]
+    starts = np.r_[True, np.diff(labels) != 0]
+    late = np.flatnonzero(~starts & (labels >= 0) & (np.diff(days, prepend=np.nan) > _REUSED_AFTER))
+    changes = np.array([c.numbers[order[late]] - c.numbers[order[late - 1]] for c in settings], ndmin=2)
+    # A late test of the same heat changes its age and little else.
+    changed, known = (np.abs(changes) > 0).sum(axis=0), np.isfinite(changes).sum(axis=0)
+    again = late[np.flatnonzero(changed > np.maximum(known / 2, 1))]
+    starts[again] = True
+    years = pd.to_datetime(days[starts], unit="D").year.to_numpy()[np.cumsum(starts) - 1]
+    again = again[years[again] != years[again - 1]]
+    if not len(again):
+        return ledger, []
+    names, reused = pd.Series([*ledger.names, None], dtype="string").take(ledger.labels), np.isin(labels, labels[again])
+    names.iloc[order[reused]] += np.char.mod("/%d", years[reused])
+    # The groups are made from the column.
+    column.rewrite(names := names.reset_index(drop=True))
+    codes, distinct = pd.factorize(names)
+    first, second = (quoted(names[order[place]]) for place in (again[0] - 1, again[0]))
+    note = f"{column.name} has numbers that are used again in another year, so they gain it: {first} and {second}."
+    return replace(ledger, names=tuple(distinct.tolist()), labels=codes), [note]
+
+
 def _by_first(codes: Codes) -> Codes:
     """Numbered from 0 with no gaps, as `Column.labels` lists them."""
     distinct, places = np.unique(codes, return_inverse=True)
@@ -68,14 +100,15 @@ def _by_first(codes: Codes) -> Codes:
 def with_dates(
     ledger: Ledger, table: Table, columns: list[Column], order: str, *, asked: bool
 ) -> tuple[Ledger, str, list[str]]:
-    """Takes the first column that is nearly full of dates, or else the fullest. Also gives the order that it shows."""
+    """Takes the first column that is nearly full of dates, and not a test's if it can. Also gives its order."""
     found = [(column, read_dates(column, order)) for column in columns]
     found = [(c, dates) for c, dates in found if 2 * np.isfinite(dates.days).sum() > c.filled.sum() or dates.doubt]
     if not found:
+        doubt = f"{columns[0].name} holds no dates that can be read. Write them as 2026-12-31." if columns else ""
         if asked:
-            raise TableError(f"{columns[0].name} holds no dates that can be read. Write them as 2026-12-31.")
-        return ledger, "", []
-    column, dates = max(found, key=lambda pair: min(np.isfinite(pair[1].days).mean(), 0.9))
+            raise TableError(doubt)
+        return replace(ledger, date_doubt=doubt), "", []
+    column, dates = max(found, key=lambda pair: _fitness(*pair))
     others = [other.name for other, _ in found if other is not column]
     notes = [f"Took {column.name} as the date, and not {some(others)}. To change that, use --date."] if others else []
     if dates.doubt:
@@ -84,11 +117,19 @@ def with_dates(
             'month-first or year-first, or say which in the recipe: date_order = "day-first".'
         )
         return replace(ledger, date_name=column.name, date_doubt=doubt), "", [*notes, doubt]
-    first, last = (calendar_day(end(dates.days)) for end in (np.nanmin, np.nanmax))
+    days = np.where(strays := stray_dates(dates.days), np.nan, dates.days)
+    first, last = (calendar_day(end(days)) for end in (np.nanmin, np.nanmax))
     how = f", read {dates.order.replace('-', ' ')}," if dates.order else ""
     notes.append(f"The dates in {column.name}{how} run from {first} to {last}.")
     if len(unread := np.flatnonzero(column.filled & np.isnan(dates.days))):
         cell = column.words.get(unread[0], f"{column.numbers[unread[0]]:.15g}")
         where = f"{counted(len(unread), 'cell')} of {column.name} ({quoted(cell)} in row {table.rows[unread[0]]})"
         notes.append(f"Found no date in {where}.")
-    return replace(ledger, date_name=column.name, days=dates.days), dates.order, notes
+    if strays.any():
+        cells = some([f"{calendar_day(dates.days[at])} in row {table.rows[at]}" for at in np.flatnonzero(strays)])
+        notes.append(f"Took {column.name} as missing where it is {cells}. Check the year for a typing slip.")
+    return replace(ledger, date_name=column.name, days=days), dates.order, notes
+
+
+def _fitness(column: Column, dates: Dates) -> tuple[float, bool]:
+    return min(float(np.isfinite(dates.days).mean()), 0.9), not _LATER.search(column.name)

@@ -123,11 +123,20 @@ def excluded_rows(table: Table, ledger: Ledger, recipe: Recipe, fingerprint: str
 
 
 def _places(names: Sequence[str], wanted: Sequence[str]) -> tuple[list[int], list[str]]:
-    """Case does not count. Nor do leading zeros or thousands marks, which Excel changes, if nothing fits exactly."""
+    """Case does not count. Only if nothing fits exactly, nor does spelling, nor the year of a number used again."""
     places: list[int] = []
-    for same in (str.casefold, lambda name: re.sub(r"^0+(?=\d)|(?<=\d)[,. ](?=\d{3}$)", "", name.casefold())):
-        keys = {same(tidy(name)) for name in wanted}
+    for same, same_wanted in ((str.casefold, str.casefold), (_plain, _plain), (_yearless, _plain)):
+        keys = {same_wanted(tidy(name)) for name in wanted}
         found = {place: key for place, name in enumerate(names) if (key := same(name)) in keys} if keys else {}
         places, present = [*places, *found], set(found.values())
-        wanted = [name for name in wanted if same(tidy(name)) not in present]
+        wanted = [name for name in wanted if same_wanted(tidy(name)) not in present]
     return places, list(wanted)
+
+
+def _plain(name: str) -> str:
+    """Without an H or a #, or the leading zeros and thousands marks that Excel changes."""
+    return re.sub(r"^(?:[h#][- ]?)?0*(?=\d)|(?<=\d)[,. ](?=\d{3}$)", "", name.casefold())
+
+
+def _yearless(name: str) -> str:
+    return _plain(re.sub(r"/\d{4}$", "", name))

@@ -11,7 +11,7 @@ from isoline.data.ledger import Ledger
 from isoline.data.recipe import Recipe
 from isoline.data.tables.columns import Column
 from isoline.data.tables.derived import Formulas
-from isoline.data.tables.entries import carried_down, label_column, with_dates, with_labels
+from isoline.data.tables.entries import carried_down, label_column, with_dates, with_labels, with_reuse_told_apart
 from isoline.data.tables.following import column_named, columns_named
 from isoline.data.tables.inputs import Choice, choose_inputs
 from isoline.data.tables.roles import Role, role_of
@@ -72,7 +72,10 @@ def start_ledger(table: Table, recipe: Recipe, named: Named) -> tuple[Ledger, st
     heat = table.exactly(named.heat[0]) if named.heat else None
     if recipe.heat is None:
         heat = label_column(roles, list(map(table.exactly, named.group)))
-    ledger = carried_down(with_labels(ledger, heat)) if heat else ledger
+    if heat:
+        settings = [column for column, role in roles.items() if role == "setting" and column.name not in named.outputs]
+        ledger, reuse = with_reuse_told_apart(carried_down(with_labels(ledger, heat)), heat, settings)
+        notes += reuse
     # A large table is at its largest next, so the spellings and the scratch that read them are given back.
     for column in table.columns:
         column.cells = None

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from isoline.data.ledger import calendar_day, day_number
+from isoline.data.ledger import calendar_day, day_number, plural_of
 from isoline.data.variables import Array, Variable, listing
 from isoline.errors import BadValueError, UnknownNameError
 from isoline.estimators.memo import per_model
@@ -67,7 +67,7 @@ class Heats:
         derived = [one.variable for one in model.card.practice.derived]
         self.variables: dict[str, Variable] = {v.name: v for v in (*model.outputs, *model.inputs, *derived)}
         self.has_names = self.ledger.labels is not None
-        self.noun = "heat" if self.has_names else "row"
+        self.noun, self.nouns = self.ledger.noun, plural_of(self.ledger.noun)
         self.identifiers = Identifiers(self.ledger.names)
         self.size = len(self.ledger.rows)
         own = len(self.ledger.names) + np.arange(self.size)
@@ -109,7 +109,7 @@ class Heats:
 
     def title(self, entry: int) -> str:
         """As it stands in a sentence: "heat 24817", or "row 12" where there is no identifier."""
-        return "heat " * bool(self.codes[entry] < len(self.ledger.names)) + shown(self.name(entry))
+        return f"{self.noun} " * bool(self.codes[entry] < len(self.ledger.names)) + shown(self.name(entry))
 
     def count(self, entries: Entries) -> int:
         codes = self.codes[entries]
@@ -138,8 +138,10 @@ class Heats:
             )
         near = self.identifiers.resembling(typed)
         ends = [shown(self.ledger.names[place]) for place in (0, -1)]
-        advice = f"Did you mean {self._choices(near)}?" if near else f"Its heats have names such as {listing(ends)}."
-        raise UnknownNameError(f"There is no heat {shown(typed)!r} in {self.model.name}. {advice}")
+        advice = (
+            f"Did you mean {self._choices(near)}?" if near else f"Its {self.nouns} have names such as {listing(ends)}."
+        )
+        raise UnknownNameError(f"There is no {self.noun} {shown(typed)!r} in {self.model.name}. {advice}")
 
     def named(self, names: Sequence[str]) -> Entries:
         return np.concatenate([self.find(typed) for typed in names])
@@ -183,14 +185,12 @@ class Heats:
 
     @cached_property
     def ranks(self) -> Entries:
-        """Each entry's place in the order of time, undated ones first, and then of the file."""
-        keys = (
-            (self.ledger.rows,)
-            if self.ledger.days is None
-            else (self.ledger.rows, np.nan_to_num(self.days, nan=-np.inf))
-        )
+        """Each entry's place in the order of time, undated ones first. Within a day it follows the file's direction."""
+        rows, days = self.ledger.rows, np.zeros(self.size) if self.ledger.days is None else self.days
+        steps = np.diff(days[np.argsort(rows)])
+        is_newest_first = np.sum(steps < 0) > 4 * np.sum(steps > 0)
         ranks = np.empty(self.size, np.intp)
-        ranks[np.lexsort(keys)] = np.arange(self.size)
+        ranks[np.lexsort((-rows if is_newest_first else rows, np.nan_to_num(days, nan=-np.inf)))] = np.arange(self.size)
         return ranks
 
     def _latest(self, entries: Entries, count: int) -> Entries:

@@ -6,6 +6,8 @@ from functools import cached_property
 
 MAX_SHOWN_CHARACTERS = 40
 _RUN = re.compile(r"\d+(?:\.\d+)*|[^\W\d_]+|[^\w\s#:/-]")
+# A number that was used again in another year has gained that year.
+_HAS_YEAR = re.compile(r"/\d{4}$")
 # What people put before a bare number.
 _PREFIXES = ("h", "ht", "heat", "no")
 
@@ -33,8 +35,9 @@ class Identifiers:
             lambda index: self.names[index] == typed,
             lambda index: self._folded[index] == typed.casefold().lstrip("# "),
             lambda index: near[index] == wanted,
-            lambda index: _is_prefixed(wanted, near[index]) and wanted[0] in _PREFIXES,
+            lambda index: near[index] == _bare(wanted),
             lambda index: _is_prefixed(near[index], wanted),
+            lambda index: _HAS_YEAR.search(self.names[index]) and near[index][:-1] in (wanted, _bare(wanted)),
         ):
             if found := list(filter(fits, near)):
                 return found
@@ -56,6 +59,10 @@ class Identifiers:
 
 def _longest(runs: tuple[str, ...]) -> str:
     return max(runs, key=lambda run: (run[0].isdigit(), len(run)), default="")
+
+
+def _bare(runs: tuple[str, ...]) -> tuple[str, ...]:
+    return runs[1:] if _is_prefixed(runs, runs[1:]) and runs[0] in _PREFIXES else runs
 
 
 def _is_prefixed(whole: tuple[str, ...], rest: tuple[str, ...]) -> bool:

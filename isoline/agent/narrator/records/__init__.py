@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,12 @@ from isoline.agent.narrator.writer import Writer
 from isoline.data.variables import listing
 from isoline.explainers.analyses.records.facts import EmptyFacts, RecordsFacts
 from isoline.explainers.lookups import Ask
+from isoline.explainers.records.identifiers import shown
 from isoline.explainers.records.phrasing import filter_words, period_words, selection_words
 from isoline.explainers.records.validation import columns
 
 _MOST_SLIPS = 3
+_SET_ASIDE = {False: "taken for a typing slip, and so as missing", True: "no exact number, and so not counted"}
 _WORDINGS: dict[Ask, Callable[[Writer, Any], None]] = {
     "cause": cause.cause,
     "time": time.time,
@@ -48,7 +51,7 @@ def _empty(w: Writer, facts: EmptyFacts) -> None:
     if selection.heats or selection.latest_first:
         w.say("lead", f"nothing is left to count of {selection_words(w, selection)}")
     else:
-        w.say("lead", f"there are no {facts.book.noun}s{filter_words(w, selection)}")
+        w.say("lead", f"there are no {facts.book.nouns}{filter_words(w, selection)}")
     if facts.covered:
         w.say("caveat", f"the records run {period_words(*facts.covered)}")
 
@@ -63,15 +66,13 @@ def _slips(w: Writer, facts: RecordsFacts) -> None:
         replace(side, where=tuple(c for c in side.where if c.levels)) for side in (lookup.among, lookup.against) if side
     )
     entries = np.concatenate([book.select(side, with_excluded=lookup.ask == "heat").entries for side in sides])
-    typed = [
-        f"{w.label(slip.name)} {w.value(slip.name, slip.value)} in {book.title(slip.entry)}"
-        for slip in slips
-        if slip.entry in entries
-    ]
-    if typed:
-        more = [f"{len(typed) - _MOST_SLIPS} more"] * (len(typed) > _MOST_SLIPS)
-        w.say(
-            "caveat",
-            f"taken for a typing slip, and so as missing: {listing(typed[:_MOST_SLIPS] + more)}",
-            starts_line=True,
-        )
+    slips = list(compress(slips, np.isin([slip.entry for slip in slips], entries)))
+    for is_text, reason in _SET_ASIDE.items():
+        if alike := [slip for slip in slips if bool(slip.text) == is_text]:
+            typed = [
+                f"{w.label(slip.name)} {repr(shown(slip.text)) if is_text else w.value(slip.name, slip.value)} "
+                f"in {book.title(slip.entry)}"
+                for slip in alike[:_MOST_SLIPS]
+            ]
+            more = [f"{len(alike) - _MOST_SLIPS:,} more"] * (len(alike) > _MOST_SLIPS)
+            w.say("caveat", f"{reason}: {listing(typed + more)}", starts_line=True)

@@ -15,7 +15,7 @@ from isoline.explainers.records.phrasing import day_words
 
 _MOST_NAMED = 3
 _VERDICTS = {
-    "inputs": "what you recorded explains this, chiefly its {chief}",
+    "inputs": "what you recorded explains this, chiefly its {chief}{but}",
     "partly": "what you recorded explains only part of this",
     "nothing": "nothing that you recorded explains this",
     "date": "this goes chiefly with when it was made",
@@ -97,14 +97,20 @@ def _parts(w: Writer, split: Split, role: Role) -> None:
         f"{_input(w, split, one)} {_adds(w, output, one.size, w.label(one.input))}" for one in named[:_MOST_NAMED]
     ]
     rest = sum(one.size for one in split.contributions if one not in named[:_MOST_NAMED])
-    if not clauses or abs(rest) > least:
+    # The parts must add up for a reader, so only what rounding would hide goes unsaid.
+    unseen = abs(split.miss) / 50
+    if not clauses or abs(rest) > unseen:
         clauses.append(f"the mix of {'other ' * bool(clauses)}inputs {_adds(w, output, rest, 'the other inputs')}")
-    if abs(split.level) > least:
+    if abs(split.level) > unseen:
         clauses.append(f"the level at its date {_adds(w, output, split.level, 'its date')}")
     if split.verdict in _VERDICTS:
         chief = max(split.contributions, key=lambda one: one.size * split.miss, default=None)
         dated = "date and its " * bool(chief and (split.level - chief.size) * split.miss > 0)
-        w.say(role, _VERDICTS[split.verdict].format(chief=chief and dated + w.label(chief.input)))
+        but = ", apart from ordinary scatter" * (split.left * split.miss > split.miss**2 / 4)
+        claims = list(w.claims)
+        w.say(role, _VERDICTS[split.verdict].format(chief=chief and dated + w.label(chief.input), but=but))
+        # The verdict rests on the figures, which stand in the next sentence.
+        w.claims = claims
     w.say(role, listing(clauses))
     reach = Quote("what is left, in standard deviations", abs(split.left) / (split.scatter or 1.0))
     w.claim(reach, Within(high=2) if split.left_is_ordinary else Within(low=1.9), {})
