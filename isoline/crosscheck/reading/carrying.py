@@ -3,22 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from isoline.crosscheck.claims import (
-    WHOLE,
-    Span,
-    Value,
-    Within,
-)
+from isoline.crosscheck.claims import WHOLE, Span, Value, Within
 from isoline.crosscheck.reading.assertions import Assertion
 from isoline.crosscheck.reading.context import Context, Move, Pair, Subject
 from isoline.crosscheck.reading.frame import Frame
 from isoline.crosscheck.reading.terms import Term, Terms
-from isoline.crosscheck.reading.vocabulary import (
-    ASSERTING,
-    DIRECTIONS,
-    STATISTICS,
-    SUPERLATIVES,
-)
+from isoline.crosscheck.reading.vocabulary import ASSERTING, DIRECTIONS, STATISTICS, SUPERLATIVES
 from isoline.estimators.model import Model
 from isoline.explainers.query import Limit
 from isoline.language.tokens import Token

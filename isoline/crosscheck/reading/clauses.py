@@ -5,14 +5,7 @@ of a list, are then joined to a neighbour, so that each cut falls at the surest 
 """
 
 from isoline.crosscheck.reading.terms import Term, Terms
-from isoline.crosscheck.reading.vocabulary import (
-    ASSERTING,
-    DIRECTIONS,
-    INTERPLAY,
-    SHAPES,
-    STATISTICS,
-    SUPERLATIVES,
-)
+from isoline.crosscheck.reading.vocabulary import ASSERTING, DIRECTIONS, INTERPLAY, SHAPES, STATISTICS, SUPERLATIVES
 
 _SURENESS = {"stop": 8, "pause": 4, "comma": 2, "join": 1}
 

@@ -5,20 +5,11 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import TypeVar, cast
 
-from isoline.crosscheck.claims import (
-    WHOLE,
-    Region,
-    Span,
-    Statistic,
-    Value,
-)
+from isoline.crosscheck.claims import WHOLE, Region, Span, Statistic, Value
 from isoline.crosscheck.reading.context import Context, Move, Subject
 from isoline.crosscheck.reading.settings import MOVING, clause_settings
 from isoline.crosscheck.reading.terms import NOTHING, Setting, Term, Terms
-from isoline.crosscheck.reading.vocabulary import (
-    ASSERTING,
-    STATISTICS,
-)
+from isoline.crosscheck.reading.vocabulary import ASSERTING, STATISTICS
 from isoline.data.variables import Point, Variable
 from isoline.estimators.model import Model
 

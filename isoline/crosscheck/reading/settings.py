@@ -4,10 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from isoline.crosscheck.reading.terms import Setting, Terms
-from isoline.crosscheck.reading.vocabulary import (
-    DIMENSIONS,
-    DIRECTIONS,
-)
+from isoline.crosscheck.reading.vocabulary import DIMENSIONS, DIRECTIONS
 from isoline.crosscheck.reading.words.qualifiers import vague_value
 from isoline.estimators.model import Model
 

@@ -2,11 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from isoline.crosscheck.claims import (
-    Region,
-    Value,
-    Within,
-)
+from isoline.crosscheck.claims import Region, Value, Within
 from isoline.crosscheck.reading.context import Subject
 from isoline.crosscheck.reading.frame import Frame
 from isoline.crosscheck.reading.terms import Term

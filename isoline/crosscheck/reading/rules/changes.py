@@ -5,18 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from isoline.crosscheck import claims
-from isoline.crosscheck.claims import (
-    At,
-    Change,
-    Measure,
-    Ratio,
-    Region,
-    Size,
-    Slope,
-    Span,
-    Value,
-    Within,
-)
+from isoline.crosscheck.claims import At, Change, Measure, Ratio, Region, Size, Slope, Span, Value, Within
 from isoline.crosscheck.reading.assertions import Assertion, Reading, asserted, stated
 from isoline.crosscheck.reading.context import Move, Subject
 from isoline.crosscheck.reading.frame import Frame
@@ -25,10 +14,7 @@ from isoline.crosscheck.reading.rules.directions import compared
 from isoline.crosscheck.reading.rules.ends import Ends, two_places, whole_range
 from isoline.crosscheck.reading.rules.signs import is_local, sign_of, stretch
 from isoline.crosscheck.reading.terms import Term
-from isoline.crosscheck.reading.vocabulary import (
-    FACTORS,
-    RISING,
-)
+from isoline.crosscheck.reading.vocabulary import FACTORS, RISING
 from isoline.data.variables import Point
 from isoline.language.binding import own_value, plausible
 from isoline.language.phrases import key_of

@@ -3,32 +3,15 @@
 import itertools
 from dataclasses import replace
 
-from isoline.crosscheck.claims import (
-    Change,
-    Claim,
-    Curve,
-    Slope,
-    Span,
-    Trend,
-    Value,
-)
+from isoline.crosscheck.claims import Change, Claim, Curve, Slope, Span, Trend, Value
 from isoline.crosscheck.reading.assertions import Assertion, Reading, asserted
 from isoline.crosscheck.reading.context import Move
 from isoline.crosscheck.reading.frame import Frame
 from isoline.crosscheck.reading.rules.ends import Ends, two_places
 from isoline.crosscheck.reading.rules.influences import strength
-from isoline.crosscheck.reading.rules.signs import (
-    effect_of,
-    good_way,
-    sign_of,
-    trend,
-)
-from isoline.crosscheck.reading.vocabulary import (
-    RISING,
-)
-from isoline.crosscheck.reading.words.qualifiers import (
-    opposite_end,
-)
+from isoline.crosscheck.reading.rules.signs import effect_of, good_way, sign_of, trend
+from isoline.crosscheck.reading.vocabulary import RISING
+from isoline.crosscheck.reading.words.qualifiers import opposite_end
 from isoline.data.variables import Point
 
 

@@ -2,15 +2,10 @@
 
 from collections.abc import Mapping
 
-from isoline.crosscheck.claims import (
-    WHOLE,
-    Span,
-)
+from isoline.crosscheck.claims import WHOLE, Span
 from isoline.crosscheck.reading.frame import Frame
 from isoline.crosscheck.reading.rules.signs import is_local, stretch
-from isoline.crosscheck.reading.vocabulary import (
-    RISING,
-)
+from isoline.crosscheck.reading.vocabulary import RISING
 from isoline.crosscheck.reading.words.qualifiers import opposite_end
 from isoline.data.variables import Point
 

@@ -4,27 +4,13 @@ from dataclasses import replace
 from typing import Literal
 
 from isoline.crosscheck import claims
-from isoline.crosscheck.claims import (
-    WHOLE,
-    Curve,
-    Equals,
-    Extreme,
-    Location,
-    Span,
-    Swing,
-    Trend,
-    Value,
-    Within,
-)
+from isoline.crosscheck.claims import WHOLE, Curve, Equals, Extreme, Location, Span, Swing, Trend, Value, Within
 from isoline.crosscheck.reading.assertions import Assertion, Reading, asserted, stated
 from isoline.crosscheck.reading.frame import Frame
 from isoline.crosscheck.reading.rules.amounts import bound, number_of, paired
 from isoline.crosscheck.reading.rules.signs import stretch, word_sign
 from isoline.crosscheck.reading.terms import Setting, Term
-from isoline.crosscheck.reading.vocabulary import (
-    RISING,
-    SUPERLATIVES,
-)
+from isoline.crosscheck.reading.vocabulary import RISING, SUPERLATIVES
 from isoline.explainers.query import Goal
 
 # Where in an input's range an extreme must lie, to be at "low", "middle" or "high" values of it.

@@ -4,28 +4,13 @@ import itertools
 from dataclasses import replace
 
 from isoline.crosscheck import claims
-from isoline.crosscheck.claims import (
-    Change,
-    Curve,
-    Measure,
-    Ratio,
-    Size,
-    Slope,
-    Trend,
-    Value,
-    Within,
-)
+from isoline.crosscheck.claims import Change, Curve, Measure, Ratio, Size, Slope, Trend, Value, Within
 from isoline.crosscheck.reading.assertions import Assertion, Reading, asserted
 from isoline.crosscheck.reading.context import Move
 from isoline.crosscheck.reading.frame import Frame
 from isoline.crosscheck.reading.rules.ends import Ends, two_places
-from isoline.crosscheck.reading.rules.signs import (
-    effect_of,
-    is_local,
-)
-from isoline.crosscheck.reading.vocabulary import (
-    RISING,
-)
+from isoline.crosscheck.reading.rules.signs import effect_of, is_local
+from isoline.crosscheck.reading.vocabulary import RISING
 from isoline.estimators.model import FLAT_SHARE
 
 # Swings, as shares of the output's range.

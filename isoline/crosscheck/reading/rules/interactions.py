@@ -4,15 +4,7 @@ import itertools
 from dataclasses import replace
 
 from isoline.crosscheck import claims
-from isoline.crosscheck.claims import (
-    At,
-    Curve,
-    Ratio,
-    Size,
-    Trend,
-    Value,
-    Within,
-)
+from isoline.crosscheck.claims import At, Curve, Ratio, Size, Trend, Value, Within
 from isoline.crosscheck.reading.assertions import Assertion, Reading, asserted, stated
 from isoline.crosscheck.reading.context import Move
 from isoline.crosscheck.reading.frame import Frame
@@ -20,9 +12,7 @@ from isoline.crosscheck.reading.rules.rankings import SAME
 from isoline.crosscheck.reading.rules.signs import effect_of, good_way
 from isoline.crosscheck.reading.terms import Term
 from isoline.crosscheck.reading.vocabulary import DIRECTIONS, INTERPLAY
-from isoline.crosscheck.reading.words.qualifiers import (
-    vague_value,
-)
+from isoline.crosscheck.reading.words.qualifiers import vague_value
 
 # What each word says of an effect at the other input's high end, as a multiple of that at its low end.
 _RATIOS = {

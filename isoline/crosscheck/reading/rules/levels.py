@@ -3,11 +3,7 @@
 from dataclasses import replace
 
 from isoline.crosscheck import claims
-from isoline.crosscheck.claims import (
-    Ratio,
-    Value,
-    Within,
-)
+from isoline.crosscheck.claims import Ratio, Value, Within
 from isoline.crosscheck.reading.assertions import Assertion, Reading, asserted
 from isoline.crosscheck.reading.context import Subject
 from isoline.crosscheck.reading.frame import Frame

@@ -3,22 +3,14 @@
 from dataclasses import replace
 
 from isoline.crosscheck import claims
-from isoline.crosscheck.claims import (
-    WHOLE,
-    Region,
-    Span,
-    Value,
-    Within,
-)
+from isoline.crosscheck.claims import WHOLE, Region, Span, Value, Within
 from isoline.crosscheck.reading.assertions import Assertion, Reading, asserted, stated
 from isoline.crosscheck.reading.context import Subject
 from isoline.crosscheck.reading.frame import Frame
 from isoline.crosscheck.reading.rules.amounts import bound, number_of, paired, where
 from isoline.crosscheck.reading.rules.signs import good_way, word_sign
 from isoline.crosscheck.reading.terms import NOTHING, Term, Terms
-from isoline.crosscheck.reading.vocabulary import (
-    DIRECTIONS,
-)
+from isoline.crosscheck.reading.vocabulary import DIRECTIONS
 from isoline.explainers.query import Limit
 from isoline.language.binding import own_value
 

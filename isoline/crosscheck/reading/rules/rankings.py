@@ -3,42 +3,18 @@
 import itertools
 from typing import Literal
 
-from isoline.crosscheck.claims import (
-    At,
-    Change,
-    Curve,
-    Exceeds,
-    Measure,
-    Ratio,
-    Size,
-    Slope,
-    Swing,
-    Value,
-    Within,
-)
+from isoline.crosscheck.claims import At, Change, Curve, Exceeds, Measure, Ratio, Size, Slope, Swing, Value, Within
 from isoline.crosscheck.reading.assertions import Assertion, Reading, asserted, stated
 from isoline.crosscheck.reading.context import Move, Subject
 from isoline.crosscheck.reading.frame import Frame
 from isoline.crosscheck.reading.rules.amounts import bound
 from isoline.crosscheck.reading.rules.changes import roughly
 from isoline.crosscheck.reading.rules.ends import Ends
-from isoline.crosscheck.reading.rules.signs import (
-    effect_of,
-    is_local,
-    sign_of,
-    stretch,
-    trend,
-)
+from isoline.crosscheck.reading.rules.signs import effect_of, is_local, sign_of, stretch, trend
 from isoline.crosscheck.reading.settings import MOVING
 from isoline.crosscheck.reading.terms import Term, Terms
-from isoline.crosscheck.reading.vocabulary import (
-    FACTORS,
-    RISING,
-)
-from isoline.crosscheck.reading.words.qualifiers import (
-    opposite_end,
-    vague_value,
-)
+from isoline.crosscheck.reading.vocabulary import FACTORS, RISING
+from isoline.crosscheck.reading.words.qualifiers import opposite_end, vague_value
 from isoline.data.variables import Point
 from isoline.language.phrases import key_of
 

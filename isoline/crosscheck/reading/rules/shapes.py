@@ -3,18 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from isoline.crosscheck.claims import (
-    WHOLE,
-    Curve,
-    Extreme,
-    Ratio,
-    Size,
-    Slope,
-    Span,
-    Trend,
-    Value,
-    Within,
-)
+from isoline.crosscheck.claims import WHOLE, Curve, Extreme, Ratio, Size, Slope, Span, Trend, Value, Within
 from isoline.crosscheck.reading.assertions import Assertion, Reading, asserted, stated
 from isoline.crosscheck.reading.context import Move, Subject
 from isoline.crosscheck.reading.frame import Frame
@@ -22,11 +11,7 @@ from isoline.crosscheck.reading.rules.amounts import paired
 from isoline.crosscheck.reading.rules.extremes import located
 from isoline.crosscheck.reading.rules.signs import signs, stretch, trend, word_sign
 from isoline.crosscheck.reading.terms import Setting, Term
-from isoline.crosscheck.reading.vocabulary import (
-    RISING,
-    SHAPES,
-    SUPERLATIVES,
-)
+from isoline.crosscheck.reading.vocabulary import RISING, SHAPES, SUPERLATIVES
 from isoline.explainers.query import Goal
 
 # Past the place where a curve "levels off", its slope is under this share of what it was.

@@ -2,22 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
-from isoline.crosscheck.claims import (
-    WHOLE,
-    Change,
-    Curve,
-    Slope,
-    Span,
-    Trend,
-    Value,
-)
+from isoline.crosscheck.claims import WHOLE, Change, Curve, Slope, Span, Trend, Value
 from isoline.crosscheck.reading.context import Move, Subject
 from isoline.crosscheck.reading.frame import Frame
 from isoline.crosscheck.reading.terms import Term
-from isoline.crosscheck.reading.vocabulary import (
-    DIRECTIONS,
-    RISING,
-)
+from isoline.crosscheck.reading.vocabulary import DIRECTIONS, RISING
 from isoline.data.glossary import plain_words, property_named
 from isoline.data.variables import Variable
 from isoline.language.names import WORDS

@@ -2,11 +2,7 @@
 
 from dataclasses import replace
 
-from isoline.crosscheck.claims import (
-    Region,
-    Statistic,
-    Value,
-)
+from isoline.crosscheck.claims import Region, Statistic, Value
 from isoline.crosscheck.reading.assertions import Assertion, Reading, asserted, stated
 from isoline.crosscheck.reading.frame import Frame
 from isoline.crosscheck.reading.rules.amounts import bound, number_of, paired, where

@@ -4,15 +4,8 @@ import itertools
 
 from isoline.crosscheck.reading.context import Context
 from isoline.crosscheck.reading.terms import NOTHING, Term, Terms
-from isoline.crosscheck.reading.vocabulary import (
-    DIRECTIONS,
-    FACTORS,
-    SUPERLATIVES,
-)
-from isoline.crosscheck.reading.words.qualifiers import (
-    VAGUE,
-    set_vague,
-)
+from isoline.crosscheck.reading.vocabulary import DIRECTIONS, FACTORS, SUPERLATIVES
+from isoline.crosscheck.reading.words.qualifiers import VAGUE, set_vague
 from isoline.data.variables import Variable
 from isoline.estimators.model import Model
 from isoline.language.phrases import key_of

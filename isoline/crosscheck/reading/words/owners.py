@@ -4,9 +4,7 @@ from dataclasses import replace
 
 from isoline.crosscheck.reading.context import Context
 from isoline.crosscheck.reading.terms import NOTHING, Term, Terms
-from isoline.crosscheck.reading.vocabulary import (
-    DIRECTIONS,
-)
+from isoline.crosscheck.reading.vocabulary import DIRECTIONS
 from isoline.data.variables import Variable
 from isoline.estimators.model import Model
 from isoline.language.binding import bind_inputs, own_value, plausible

@@ -6,11 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from isoline.crosscheck.reading.terms import NOTHING, Setting, Term, Terms
-from isoline.crosscheck.reading.vocabulary import (
-    DIMENSIONS,
-    DIRECTIONS,
-    FACTORS,
-)
+from isoline.crosscheck.reading.vocabulary import DIMENSIONS, DIRECTIONS, FACTORS
 from isoline.data.variables import Variable
 from isoline.estimators.model import Model
 from isoline.language.phrases import key_of

@@ -5,10 +5,7 @@ from dataclasses import replace
 
 from isoline.crosscheck.reading.context import Context, Move, Pair, Subject
 from isoline.crosscheck.reading.terms import Term, Terms
-from isoline.crosscheck.reading.vocabulary import (
-    DIRECTIONS,
-    SUPERLATIVES,
-)
+from isoline.crosscheck.reading.vocabulary import DIRECTIONS, SUPERLATIVES
 from isoline.data.variables import Point, Variable
 from isoline.estimators.model import Model
 from isoline.language.tokens import Kind

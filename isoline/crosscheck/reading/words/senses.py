@@ -1,11 +1,7 @@
 """Mentions that are ordinary words where they stand: "the strip" is no speed, and "a strong effect" no strength."""
 
 from isoline.crosscheck.reading.terms import Term, Terms
-from isoline.crosscheck.reading.vocabulary import (
-    DIRECTIONS,
-    INTERPLAY,
-    STATISTICS,
-)
+from isoline.crosscheck.reading.vocabulary import DIRECTIONS, INTERPLAY, STATISTICS
 from isoline.data.glossary import plain_words
 from isoline.estimators.model import Model
 from isoline.language.binding import own_value

@@ -3,9 +3,7 @@
 import itertools
 
 from isoline.crosscheck.reading.terms import Term, Terms
-from isoline.crosscheck.reading.vocabulary import (
-    DIRECTIONS,
-)
+from isoline.crosscheck.reading.vocabulary import DIRECTIONS
 from isoline.data.variables import Variable
 from isoline.language.binding import own_value, plausible
 
