@@ -11,8 +11,8 @@ import typer
 from isoline.cli.options import print_json
 from isoline.data.files import is_same_file, write_atomically
 from isoline.data.tables.points import Points, read_points
-from isoline.data.tables.vocabulary import counted
 from isoline.data.tables.writing import csv_text, xlsx_bytes
+from isoline.data.text import counted
 from isoline.data.variables import Array, Point, Variable, listing
 from isoline.errors import BadValueError, WriteError
 from isoline.estimators.model import Model

@@ -7,7 +7,7 @@ from scipy.special import stdtrit
 
 from isoline.data.glossary import element_named
 from isoline.data.numbers import trimmed, with_unit
-from isoline.data.tables.vocabulary import counted, some
+from isoline.data.text import counted, some
 from isoline.data.variables import Array, Variable, listing
 from isoline.estimators.features import Indices, some_rows
 from isoline.estimators.table_model import Fit, TableModel

@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 from isoline.data.glossary import element_named, plain_words
 from isoline.data.tables.headers import Heading, tidy
 from isoline.data.tables.numerals import DOUBTFUL, PLAIN, Numeral, Percent, is_date, read_numeral
-from isoline.data.tables.vocabulary import AMOUNTS, BLANK, NO_NUMBER, ROOM_TEMPERATURE, SENTINELS, counted, quoted
+from isoline.data.tables.vocabulary import AMOUNTS, BLANK, NO_NUMBER, ROOM_TEMPERATURE, SENTINELS, quoted
+from isoline.data.text import counted
 from isoline.data.units import convert, convertible, find_unit
 from isoline.data.variables import Array
 from isoline.errors import TableError

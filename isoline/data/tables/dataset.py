@@ -28,7 +28,8 @@ from isoline.data.tables.scales import spans_decades
 from isoline.data.tables.slips import Typed, keep_texts, set_slips_aside
 from isoline.data.tables.sources import Source, fingerprint_of, read_grid
 from isoline.data.tables.table import Table, read_table
-from isoline.data.tables.vocabulary import counted, quoted, some
+from isoline.data.tables.vocabulary import quoted
+from isoline.data.text import counted, some
 from isoline.data.variables import Array, Variable
 from isoline.errors import TableError
 

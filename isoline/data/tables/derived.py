@@ -14,7 +14,7 @@ from isoline.data.tables.columns import Column
 from isoline.data.tables.following import as_variable
 from isoline.data.tables.headers import read_heading
 from isoline.data.tables.table import Table
-from isoline.data.tables.vocabulary import counted
+from isoline.data.text import counted
 from isoline.data.units import unit_of
 from isoline.errors import BadValueError
 

@@ -14,7 +14,8 @@ from isoline.data.tables.headers import tidy
 from isoline.data.tables.roles import Role, named_role
 from isoline.data.tables.slips import stray_dates
 from isoline.data.tables.table import Table
-from isoline.data.tables.vocabulary import counted, quoted, some
+from isoline.data.tables.vocabulary import quoted
+from isoline.data.text import counted, some
 from isoline.errors import TableError
 
 HEAT = re.compile(r"(?i)(?<![a-z])(heat|melt|cast|schmelze|coulée|colada)(?![a-z])")

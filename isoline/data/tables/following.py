@@ -12,7 +12,8 @@ from isoline.data.recipe import Recipe, nearest, under
 from isoline.data.tables.columns import Column, Mask
 from isoline.data.tables.headers import matching, tidy
 from isoline.data.tables.table import Table
-from isoline.data.tables.vocabulary import counted, quoted, some
+from isoline.data.tables.vocabulary import quoted
+from isoline.data.text import counted, some
 from isoline.data.units import convertible, find_unit, unit_of
 from isoline.data.variables import Variable, find_variable
 from isoline.errors import RecipeError, UnknownNameError

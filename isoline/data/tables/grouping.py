@@ -6,7 +6,7 @@ from isoline.data.tables.columns import Codes, Column, Mask
 from isoline.data.tables.groups import MIN_GROUPS, Tie, count, join, same_label, same_values
 from isoline.data.tables.inputs import Choice
 from isoline.data.tables.table import Table
-from isoline.data.tables.vocabulary import counted, some
+from isoline.data.text import counted, some
 from isoline.errors import TableError
 
 _RUNS_PER_SETTING = 5

@@ -10,7 +10,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from isoline.data.tables.columns import Codes, Column
-from isoline.data.tables.vocabulary import some
+from isoline.data.text import some
 
 Hashes = NDArray[np.uint64]
 # Fewer groups than this cannot fill the folds.

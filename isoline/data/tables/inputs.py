@@ -11,7 +11,8 @@ from isoline.data.tables.limits import MAX_LEVELS
 from isoline.data.tables.mixtures import assume_units, element_columns, find_mixture, is_amount
 from isoline.data.tables.roles import Role, has_few_levels, is_sibling, named_role, role_of
 from isoline.data.tables.table import Table
-from isoline.data.tables.vocabulary import BALANCE, DUCTILITIES, some
+from isoline.data.tables.vocabulary import BALANCE, DUCTILITIES
+from isoline.data.text import some
 from isoline.errors import TableError
 
 # Unasked, a column must have a value in this share of the rows.

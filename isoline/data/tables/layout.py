@@ -9,7 +9,8 @@ import pandas as pd
 from isoline.data.glossary import element_named
 from isoline.data.tables.headers import Heading, known_unit, read_heading, read_headings, tidy
 from isoline.data.tables.numerals import is_date, read_numeral
-from isoline.data.tables.vocabulary import NO_NUMBER, counted
+from isoline.data.tables.vocabulary import NO_NUMBER
+from isoline.data.text import counted
 from isoline.errors import TableError
 
 _UNIT_SHAPE = re.compile(r"[(\[].*[)\]]|[a-zµ]{1,3}[23²³]?/\w{1,4}|(at|vol|mol)\.? ?%")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from isoline.data.tables.columns import Column
-from isoline.data.tables.vocabulary import some
+from isoline.data.text import some
 from isoline.data.units import unit_of
 from isoline.data.variables import Array
 

@@ -16,7 +16,7 @@ from isoline.data.tables.following import column_named, columns_named
 from isoline.data.tables.inputs import Choice, choose_inputs
 from isoline.data.tables.roles import Role, role_of
 from isoline.data.tables.table import Table
-from isoline.data.tables.vocabulary import some
+from isoline.data.text import some
 from isoline.data.variables import Variable
 from isoline.errors import RecipeError, TableError
 

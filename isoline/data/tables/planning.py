@@ -17,7 +17,8 @@ from isoline.data.tables.following import as_variable
 from isoline.data.tables.headers import tidy
 from isoline.data.tables.inputs import Choice
 from isoline.data.tables.table import Table
-from isoline.data.tables.vocabulary import TEST_CONDITIONS, TEST_WORDS, some
+from isoline.data.tables.vocabulary import TEST_CONDITIONS, TEST_WORDS
+from isoline.data.text import some
 from isoline.errors import BadValueError, UnknownNameError
 
 

@@ -11,7 +11,8 @@ from isoline.data.tables.headers import Heading, read_heading, tidy
 from isoline.data.tables.layout import Grid, no_rows
 from isoline.data.tables.roles import role_of
 from isoline.data.tables.sources import Source, read_grid
-from isoline.data.tables.vocabulary import NO_NUMBER, quoted, some
+from isoline.data.tables.vocabulary import NO_NUMBER, quoted
+from isoline.data.text import some
 from isoline.data.units import convert, convertible
 from isoline.data.variables import Array, Variable, find_variable
 from isoline.errors import TableError, UnknownNameError

@@ -5,7 +5,7 @@ import pandas as pd
 
 from isoline.data.ledger import Slip
 from isoline.data.tables.columns import Column, Mask
-from isoline.data.tables.vocabulary import some
+from isoline.data.text import some
 from isoline.data.variables import Array
 
 # Until the ledger is in order, each slip's entry is its row number.

@@ -11,7 +11,8 @@ from isoline.data.tables.headers import matching, read_heading, tidy
 from isoline.data.tables.layout import Grid, no_rows
 from isoline.data.tables.limits import MAX_COLUMNS
 from isoline.data.tables.roles import may_label
-from isoline.data.tables.vocabulary import STATISTICS, TOTALS, counted, quoted, some
+from isoline.data.tables.vocabulary import STATISTICS, TOTALS, quoted
+from isoline.data.text import counted, some
 from isoline.errors import TableError, UnknownNameError
 
 # A column with more words than this among its numbers is text.

@@ -1,10 +1,7 @@
 """The words in vocabulary.toml, and how notes quote what they found."""
 
 import tomllib
-from collections.abc import Sequence
 from importlib.resources import files
-
-from isoline.data.variables import listing
 
 _TABLE = tomllib.loads(files("isoline.data.tables").joinpath("vocabulary.toml").read_text("utf-8"))
 _CELLS = _TABLE["cells"]
@@ -27,14 +24,6 @@ TEST_WORDS: frozenset[str] = frozenset(_TABLE["headers"]["test_words"])
 ROLE_WORDS: dict[str, list[str]] = _TABLE["roles"]
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def quoted(cell: object) -> str:
     text = str(cell)
     return repr(text if len(text) <= 40 else f"{text[:39]}…")
-
-
-def some(names: Sequence[str], most: int = 40) -> str:
-    return listing([*names[:most], f"{len(names) - most:,} more"] if len(names) > most else names)

@@ -14,8 +14,9 @@ from isoline.data.tables import limits
 from isoline.data.tables.headers import matching
 from isoline.data.tables.layout import Grid, find_layout
 from isoline.data.tables.numerals import Percent
-from isoline.data.tables.vocabulary import quoted, some
+from isoline.data.tables.vocabulary import quoted
 from isoline.data.tables.xlsx_survey import Survey
+from isoline.data.text import some
 from isoline.errors import TableError
 
 Rows = list[list[object]]
