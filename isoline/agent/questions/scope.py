@@ -1,28 +1,24 @@
 """Declining requests that are not about the model, in a line that says what it can do."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from isoline.agent.questions.reading import Declined, Unclear
 from isoline.agent.questions.wording import Wording
-from isoline.data.variables import Variable, listing
+from isoline.data.text import some
+from isoline.data.variables import Variable
 from isoline.estimators.model import Model
 
 _MOST_LISTED = 12
 
 
-def _shortlist(names: Sequence[str], last: str) -> str:
-    more = [f"{len(names) - _MOST_LISTED} more"] * (len(names) > _MOST_LISTED)
-    return listing([*names[:_MOST_LISTED], *more], last)
-
-
 def labels(variables: Iterable[Variable], last: str = "and") -> str:
-    return _shortlist([variable.label for variable in variables], last)
+    return some([variable.label for variable in variables], _MOST_LISTED, last)
 
 
 def choices(variable: Variable, said: str = "") -> str:
     """The categories that the user may have meant."""
     fitting = [level for level in variable.levels if said.partition(" ")[0].casefold() in level.casefold()]
-    return _shortlist(fitting if len(fitting) > 1 else variable.levels, "or")
+    return some(fitting if len(fitting) > 1 else variable.levels, _MOST_LISTED, "or")
 
 
 def abilities(model: Model) -> str:

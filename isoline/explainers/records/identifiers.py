@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
+from isoline.data.text import printable, shortened
+
 MAX_SHOWN_CHARACTERS = 40
 _RUN = re.compile(r"\d+(?:\.\d+)*|[^\W\d_]+|[^\w\s#:/-]")
 # A number that was used again in another year has gained that year.
@@ -14,8 +16,7 @@ _PREFIXES = ("h", "ht", "heat", "no")
 
 def shown(name: str) -> str:
     """An identifier as text that cannot drive a terminal or fill a page."""
-    text = "".join(character if character.isprintable() else " " for character in name[:MAX_SHOWN_CHARACTERS])
-    return text + "…" * (len(name) > MAX_SHOWN_CHARACTERS)
+    return printable(shortened(name, MAX_SHOWN_CHARACTERS))
 
 
 def parts(name: str) -> tuple[str, ...]:
