@@ -67,9 +67,9 @@ def move(model: Model, output: str, start: Array, end: Array) -> Move:
     return moves(model, output, np.atleast_2d(start), np.atleast_2d(end))[0]
 
 
-def range_z(count: int) -> float:
-    """The standard errors by which the extremes of several like things must differ, allowing for every pair."""
-    return NormalDist().inv_cdf(1 - 0.025 / max(1, count * (count - 1) // 2))
+def range_z(count: int, tries: int = 1) -> float:
+    """The standard errors by which the extremes of several like things must differ, allowing for every pair and try."""
+    return NormalDist().inv_cdf(1 - 0.025 / max(1, tries * count * (count - 1) // 2))
 
 
 def disagree(model: Model, output: str, first: float, second: float, stderr: float, share: float = 0.2) -> bool:

@@ -28,6 +28,12 @@ def tidy(variable: Variable, values: Array) -> Array:
     return np.asarray(np.round(np.round(values * scale) / scale, 12 - math.ceil(math.log10(variable.span or 1.0))))
 
 
+def rounded(variable: Variable, values: Array, coarser: int = 10) -> Array:
+    """For a value that is ours to pick: a figure fewer than a tidy one has or, with `coarser` 100, two fewer."""
+    step = coarser * grain(variable, values)
+    return tidy(variable, values if variable.levels else np.round(values / step) * step)
+
+
 def bounds(variable: Variable, query: Query) -> tuple[float, float]:
     """The input's range, cut to the query's limits on it."""
     limits = [limit for limit in query.limits if limit.name == variable.name]

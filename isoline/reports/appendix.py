@@ -2,6 +2,7 @@
 
 import hashlib
 import platform
+import tomllib
 from collections.abc import Sequence
 from importlib.metadata import version
 from importlib.resources import files
@@ -25,9 +26,16 @@ def appendix(draft: Draft, model: Model, settings: Sequence[tuple[str, str]]) ->
         for note in card.notes:
             draft.say([as_spoken(model, note)], "point")
     if card.recipe:
-        draft.heading("The recipe that fits the model again", 2)
-        lines = [line for line in card.recipe.split("\n") if line and not line.startswith("#")]
-        draft.blocks.append(Listing("\n".join(lines)))
+        draft.heading("The recipe, less what is empty", 2)
+        draft.blocks.append(Listing(_in_brief(card.recipe)))
+
+
+def _in_brief(recipe: str) -> str:
+    import tomlkit
+
+    # The units are in the text, and the table's hash is above.
+    kept = {key: value for key, value in tomllib.loads(recipe).items() if value and key not in ("units", "rows_of")}
+    return tomlkit.dumps(kept).replace("\n\n", "\n").strip()
 
 
 def _hashes(model: Model) -> list[tuple[str, str]]:

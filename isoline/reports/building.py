@@ -11,7 +11,7 @@ from isoline.data.variables import Point, listing
 from isoline.errors import BadValueError
 from isoline.estimators.model import Model
 from isoline.explainers.phrasing import Phrasing
-from isoline.reports import exchanges, sections
+from isoline.reports import doubts, exchanges, sections
 from isoline.reports.appendix import appendix
 from isoline.reports.document import Document, capitalised
 from isoline.reports.draft import Draft
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
 MAX_QUESTIONS = 50
+# Last words that name a property by themselves.
+_NOUNS = ("strength", "hardness", "toughness", "elongation", "conductivity", "resistivity", "roughness", "porosity")
 
 
 def build(
@@ -48,7 +50,7 @@ def build(
     if isinstance(model := chat.subject, WeldFamily):
         raise BadValueError(f"{FAMILY} is eight models, and a report is on one. Name one, such as weld-ni-measured.")
     window = window_query(model, specs, at or {})
-    study, draft = Study(model, outputs, window, chat.llm, audience), Draft(model.card.synthetic)
+    study, draft = Study(model, outputs, window, chat.llm, audience), Draft(model.card.synthetic, _short_names(model))
     history = History(study)
     findings(draft, study, history)
     sections.ranking(draft, study)
@@ -66,7 +68,8 @@ def build(
         study.withheld += answer.withheld
         shortcomings += [f"Not answered: {alone.turns[0].question}"] * (answer.status != "answered")
         exchanges.own_question(draft, alone.turns[0], answer.facts, study.typical)
-    sections.limits(draft, study)
+    doubts.limits(draft, study)
+    doubts.tests(draft, study)
     sections.method(draft, study)
     settings = [
         ("Specification", study.words.limits(window.limits) if window else ""),
@@ -94,6 +97,14 @@ def of_conversation(chat: Chat) -> Document:
     appendix(draft, model, [("Audience", chat.audience), ("Narrator", narrator)])
     days = " to ".join(dict.fromkeys(f"{turn.asked:%Y-%m-%d}" for turn in (chat.turns[0], chat.turns[-1])))
     return Document(f"Questions about {model.name}", f"A conversation of {days} (UTC)", tuple(draft.blocks))
+
+
+def _short_names(model: Model) -> dict[str, str]:
+    """ "Concrete compressive strength" is "strength" where nothing else is. "Yield strength" is short enough."""
+    labels = [variable.label.lower() for variable in (*model.outputs, *model.inputs)]
+    long = [label for label in labels[: len(model.outputs)] if len(label) > len("tensile strength")]
+    nouns = {label: label.split()[-1] for label in long}
+    return {name: noun for name, noun in nouns.items() if noun in _NOUNS and " ".join(labels).count(noun) == 1}
 
 
 def _narrator(draft: Draft, study: Study) -> str:

@@ -79,5 +79,6 @@ def as_spoken(model: Model, text: str) -> str:
 
 
 def capitalised(text: str) -> str:
-    """A name such as pH keeps its case."""
-    return upper_first(text) if text.split(" ")[0].islower() else text
+    """A name such as pH or t500 keeps its case."""
+    first = text.split(" ")[0]
+    return upper_first(text) if first.islower() and not any(map(str.isdigit, first)) else text

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import numpy as np
+
 from isoline.agent.narrator import effects, rankings
 from isoline.agent.narrator.writer import Sentence
 from isoline.data.variables import listing
@@ -14,6 +16,7 @@ from isoline.reports.study import Passage, Study, is_measured
 
 # By the number of outputs: the inputs whose effect on each is given.
 _LEADING_INPUTS = {1: 3, 2: 2, 3: 2}
+_FEW_RECORDS = 20
 
 
 def warn_if_synthetic(draft: Draft, card: Card) -> None:
@@ -49,7 +52,9 @@ def _influences(study: Study, output: str) -> list[Sentence]:
     sentences = rank.having("caution") + (
         study.worded(rank, rankings.in_brief) if study.model.inputs[1:] or not leading else []
     )
-    sentences += [one for one in rank.having("caveat") if not is_measured(one)]
+    # A further lead ranks per unit, and the caveats after it are its own.
+    end = rank.sentences.index(leads[1]) if (leads := rank.having("lead"))[1:] else None
+    sentences += [one for one in rank.having("caveat") if not is_measured(one) and one in rank.sentences[:end]]
     is_reversal_told = False
     for effect in leading:
         sentences += effect.having("caution") + study.worded(effect, partial(effects.in_brief, names_held=False))
@@ -72,8 +77,11 @@ def _warnings(draft: Draft, study: Study) -> None:
             *[f"For a decision, use the model {refit}, which is fitted to those welds."] * (refit in BUILT_IN),
         ]
         draft.say(sentences, "warning", f"The equation disagrees with the measured {card.record_noun}")
+    if card.from_table and (count := len(np.unique(study.model.records.groups))) < _FEW_RECORDS:
+        text = f"The model rests on only {count} {card.record_noun}, so an effect, and the error itself, may be chance."
+        draft.say([text], "warning", "Provisional")
     if study.unlearnt:
-        draft.say([*study.accuracy.having("caution"), "No effect on it is reported."], "warning", "Not to be trusted")
+        draft.say([*study.accuracy.having("caution"), "Its effects are left out."], "warning", "Not to be trusted")
 
 
 def _held(study: Study) -> list[str]:

@@ -6,6 +6,7 @@ from isoline.data.variables import listing
 from isoline.explainers.analyses.records.time import TimeFacts
 from isoline.explainers.lookups import Lookup, Selection
 from isoline.explainers.query import Query
+from isoline.explainers.records.heats import heats_of
 from isoline.explainers.validation import is_output
 from isoline.reports import figures
 from isoline.reports.draft import Draft
@@ -19,13 +20,13 @@ class History:
         self._time = study.run(Query("records", study.outputs, lookup=Lookup("time"))) if is_dated else None
         self._courses = self._time.facts.courses if self._time and isinstance(self._time.facts, TimeFacts) else ()
         # In a table of experiments, the share that misses a specification is no finding.
-        self._is_production = is_dated or bool(model.ledger.label_name)
+        self._is_production = is_dated or heats_of(model).noun not in ("row", "record")
 
     def findings(self, draft: Draft) -> None:
         shifted = [course.name for course in self._courses if course.seen or course.unexplained]
         leads = {one.topic: one for one in reversed(self._time.having("lead"))} if self._time else {}
         draft.say([leads[name] for name in shifted or self._study.outputs[:1] if name in leads], "point", "Over time")
-        lookups = [Lookup("failures", statistic="rate"), *self._either_side_of_step()] * self._is_production
+        lookups = [Lookup("failures", statistic="rate"), *self._either_side_of_step()]
         passages = filter(None, map(self._failures, lookups))
         draft.say([one for passage in passages for one in passage.having("lead")], "point", "Out of specification")
 
@@ -38,16 +39,15 @@ class History:
             names = listing([words.label(course.name) for course in self._courses])
             caption = f"The records of {names} in time order, as measured and with the inputs allowed for."
             draft.figure(figures.of_results([time.facts], caption, {}, 2.4, across=2))
-        if failures := self._failures(Lookup("failures", statistic="ppk" if self._is_production else "rate")):
+        if failures := self._failures(Lookup("failures", statistic="ppk")):
             draft.heading("The records against the specification")
-            doubt = "The table has no heat numbers or dates: if its rows are experiments, this describes no process."
-            draft.say([*failures.sentences, *[doubt] * (not self._is_production)])
+            draft.say(failures.sentences)
             caption = f"The measured results against {words.limits(failures.facts.query.limits)}."
             draft.figure(figures.of_results([failures.facts], caption, {}, 2.6))
 
     def _failures(self, lookup: Lookup) -> Passage | None:
         model, spec = self._study.model, self._study.spec
-        if not spec or not model.card.from_table:
+        if not spec or not self._is_production:
             return None
         limits = tuple(limit for limit in spec.limits if is_output(model, limit.name))
         # A specification for 28 days is not failed by a test at 7.

@@ -1,17 +1,15 @@
 """The body of a report on a model, section by section."""
 
-from collections.abc import Mapping, Sequence
+import re
 
 import numpy as np
 
-from isoline.agent.narrator.choices import MAX_MOVED
 from isoline.agent.narrator.writer import Sentence, Writer
 from isoline.data.numbers import trimmed
-from isoline.data.variables import Point, Variable, listing
+from isoline.data.variables import Variable, listing
 from isoline.estimators.model import Model
 from isoline.explainers.analyses.window import WindowFacts
 from isoline.explainers.plots.charts import MAX_BARS
-from isoline.explainers.query import Limit
 from isoline.explainers.records.heats import heats_of
 from isoline.explainers.records.phrasing import period_words
 from isoline.reports import figures
@@ -44,7 +42,7 @@ def data(draft: Draft, study: Study) -> None:
         sentences.append(f"It also predicts {listing(others)}, which this report leaves out.")
     draft.say([f"The model is {card.method}.", *sentences])
     rows = [
-        (capitalised(v.label), words.unit(v.name), _range(study, v), _bare(study, v.name, study.typical[v.name]))
+        (capitalised(v.label), words.unit(v.name), _range(study, v), study.bare(v.name, study.typical[v.name]))
         for v in model.inputs
     ]
     draft.table("The inputs, and the ranges that the model covers.", ("Input", "Unit", "Range", "Typical value"), rows)
@@ -64,10 +62,6 @@ def _extent(model: Model) -> str:
     return f"It rests on {rows:,} rows{together}" + (f", {period_words(*period)}." if period else ".")
 
 
-def _bare(study: Study, name: str, value: float | str) -> str:
-    return value if isinstance(value, str) else study.words.value(name, value, bare=True)
-
-
 def _range(study: Study, variable: Variable) -> str:
     if levels := variable.levels:
         return ", ".join(levels) if len(levels) <= _MOST_LEVELS_LISTED else f"{len(levels)} kinds"
@@ -75,7 +69,7 @@ def _range(study: Study, variable: Variable) -> str:
 
 
 def _stretch(study: Study, name: str, low: float, high: float) -> str:
-    return f"{_bare(study, name, low)} to {_bare(study, name, high)}"
+    return f"{study.bare(name, low)} to {study.bare(name, high)}"
 
 
 def _errors(draft: Draft, study: Study) -> None:
@@ -100,14 +94,14 @@ def ranking(draft: Draft, study: Study) -> None:
     draft.heading("What matters most")
     ranks = list(study.ranks.values())
     # The order itself is on the first page.
-    idle = [one for rank in ranks for one in rank.having("evidence") if "no clear effect" in one.text]
-    doubt = "These records show none, which does not prove that there is none."
+    idle = [one for rank in ranks for one in rank.having("evidence") if re.search("no clear effect|Too few", one.text)]
+    doubt = "That these records show no effect does not prove that there is none."
     draft.say([*idle, doubt] if idle and study.model.card.from_table else idle)
     inputs = len(study.model.inputs)
     caption = "The largest change that each input makes, over the part of its range that records back"
     caption += ", with standard errors" * study.model.card.from_table
     caption += f". The first {MAX_BARS} of {inputs} inputs are shown." if inputs > MAX_BARS else "."
-    draft.figure(figures.side_by_side([study.ranking_as_told(name) for name in study.ranks], caption, 1.3))
+    draft.figure(figures.side_by_side([rank.facts for rank in ranks], caption, 1.3))
 
 
 def effects(draft: Draft, study: Study) -> None:
@@ -166,14 +160,22 @@ def window(draft: Draft, study: Study) -> None:
     facts, words, told = passage.facts, study.words, window_in_brief(passage)
     assert isinstance(facts, WindowFacts)
     ranges = {limit.name: limit for limit in facts.box.ranges} if facts.box else {}
-    rows = _settings(study, facts.found, (*ranges, *facts.query.at), ranges)
+    spans = {name: _stretch(study, name, limit.low, limit.high) for name, limit in ranges.items()}
+    rows = [
+        [capitalised(words.label(name)), words.unit(name), study.bare(name, value)]
+        + [spans.get(name, "held")] * bool(ranges)
+        for name, value in facts.found.items()
+        if name in (*ranges, *facts.query.at) or value != study.typical[name]
+    ]
     caption = "The aim point and its window" if facts.box else "The setting that comes closest"
     rest = " Other inputs are typical." * (len(rows) < len(facts.found))
     if rows:
         draft.table(
             f"{caption}, for {words.limits(facts.limits)}.{rest}", (*_SETTING, *["Window"] * bool(ranges)), rows
         )
-    draft.say(study.reworded(facts, [one for one in passage.sentences if one not in told or facts.bound]))
+    untold = [one for one in passage.sentences if one not in told or facts.bound]
+    # The recipe in the appendix shows what has a price.
+    draft.say(study.reworded(facts, [one for one in untold if not one.text.endswith(" as free.")]))
     caption = (
         "The chance that a new test meets the specification."
         if not facts.curves
@@ -181,52 +183,6 @@ def window(draft: Draft, study: Study) -> None:
     )
     caption += " Other inputs are at the setting above." * (len(facts.found) > (1 if facts.curves else 2))
     draft.figure(figures.of_results([facts], caption, facts.found))
-
-
-def _settings(
-    study: Study, point: Point, always: Sequence[str] = (), ranges: Mapping[str, Limit] | None = None
-) -> list[list[str]]:
-    """A row for each input that departs from its typical value."""
-
-    def span(limit: Limit | None) -> str:
-        return _stretch(study, limit.name, limit.low, limit.high) if limit else "held"
-
-    return [
-        [capitalised(study.words.label(name)), study.words.unit(name), _bare(study, name, value)]
-        + ([span(ranges.get(name))] if ranges else [])
-        for name, value in point.items()
-        if name in always or value != study.typical[name]
-    ]
-
-
-def limits(draft: Draft, study: Study) -> None:
-    model, card = study.model, study.model.card
-    draft.heading("Where the model cannot be trusted")
-    outside = ["The model gives no answer outside the ranges of Table 1."]
-    outside += [f"{capitalised(card.joint_limit)}."] * bool(card.joint_limit)
-    if card.from_table:
-        outside.append("Inside them, a combination far from any record is a guess: curves are dotted there.")
-    draft.say(outside, "point", "Range")
-    unknown = [f"The effects of {listing(list(card.residuals))} are not modelled."] * bool(card.residuals)
-    unknown += ["Anything that the table does not record is unknown to the model."] * card.from_table
-    unknown += [f"It knows only {card.conditions}."] * bool(card.conditions and not card.residuals)
-    draft.say(unknown, "point", "Left out")
-    if study.disputes():
-        text = f"The equation departs from the measured {card.record_noun}, whose fit is drawn beside each curve."
-        draft.say([text], "point", "Measurements")
-    if any(error.borrowed for error in card.accuracy.values()):
-        draft.say(
-            ["There are none for this model, so its error and its intervals are estimates."], "point", "Measurements"
-        )
-    tangled = [one for rank in study.ranks.values() for one in rank.on_basis if one.claims]
-    draft.say([*tangled, *study.caveats()], "point", "Weak spots")
-    draft.heading("Which test would help", 2)
-    test = study.next_test
-    if len(model.inputs) <= MAX_MOVED:
-        draft.say(test.having("lead"))
-    else:
-        caption = "The setting at which a new test would help most. Other inputs are typical."
-        draft.table(caption, _SETTING, _settings(study, test.facts.found))
 
 
 def method(draft: Draft, study: Study) -> None:
@@ -246,7 +202,7 @@ def method(draft: Draft, study: Study) -> None:
             "A 90% interval is where nine new tests in ten would fall.",
             "The standard deviation is the scatter of the records nearby, and data density is how many lie nearby, as "
             "a percentile of the records' own.",
-            "The suggested test is the blend of two records with the most doubt and the least data around it.",
+            "The suggested tests are blends of two records, with the most doubt and the least data around them.",
         ]
     )
     draft.say(

@@ -15,10 +15,10 @@ from isoline.estimators.model import Model
 from isoline.explainers.analyses.effect import EffectFacts
 from isoline.explainers.analyses.maps import MapFacts
 from isoline.explainers.analyses.rank import Influence, RankFacts
-from isoline.explainers.curves import swing
 from isoline.explainers.facts import Facts
 from isoline.explainers.phrasing import Phrasing, describe
 from isoline.explainers.query import Query
+from isoline.explainers.validation import is_output
 from isoline.reports.document import capitalised
 
 MAX_OUTPUTS = 6
@@ -46,7 +46,9 @@ class Study:
     def __init__(
         self, model: Model, outputs: Sequence[str], window: Query | None, llm: LLM | None, audience: Audience
     ) -> None:
-        self.model, self.llm, self.audience, self.words = model, llm, audience, Phrasing(model, {})
+        # The whole report speaks in the units that its specification was typed in.
+        self.units = window.units if window else {}
+        self.model, self.llm, self.audience, self.words = model, llm, audience, Phrasing(model, self.units)
         self.typical = model.point(model.typical())
         self.withheld = 0
         # Why the LLM stopped writing, if it did. It is not waited for again.
@@ -54,10 +56,12 @@ class Study:
         # A plant that can choose no input still has a specification to be held against.
         self.spec, practice = window, model.card.practice
         has_choice = bool({*self.typical} - {*practice.given, *practice.test_conditions})
-        self.window = self.run(window) if window and has_choice else None
-        self.outputs = _chosen(model, outputs, [limit.name for limit in window.limits] if window else [])
+        limited = [limit.name for limit in window.limits if is_output(model, limit.name)] if window else []
+        self.outputs = _chosen(model, outputs, limited)
         errors = model.card.accuracy
         self.unlearnt = [name for name in self.outputs if name in errors and not errors[name].learnt]
+        # A model that learnt nothing would draw a window round its own noise.
+        self.window = self.run(window) if window and has_choice and {*limited} - {*self.unlearnt} else None
         shown = dict.fromkeys([*self.outputs, *(() if outputs else model.card.shares)])
         self.measured = tuple(name for name in shown if name in errors)
         self.accuracy = self.run(Query("about", self.measured or self.outputs, topic="accuracy"))
@@ -74,7 +78,7 @@ class Study:
         self.next_test = self.run(Query("reliability", self.outputs, topic="next test"))
 
     def run(self, query: Query) -> Passage:
-        part = run_step(self.model, query, self.audience)
+        part = run_step(self.model, replace(query, units=self.units), self.audience)
         self.withheld += part.narration.withheld
         return Passage(part.results[0], part.narration.sentences)
 
@@ -95,19 +99,14 @@ class Study:
         self.withheld, self.fault = self.withheld + told.withheld, told.fault
         return told.sentences
 
+    def bare(self, name: str, value: float | str) -> str:
+        """For a table's cell."""
+        return value if isinstance(value, str) else self.words.value(name, value, bare=True)
+
     def influences(self, output: str) -> tuple[Influence, ...]:
         facts = self.ranks[output].facts
         assert isinstance(facts, RankFacts)
         return facts.rankings[0].influences
-
-    def ranking_as_told(self, output: str) -> Facts:
-        """A ranking walks a coarser grid than an effect does. Its bars must show the figures that the text gives."""
-        facts, results = self.ranks[output].facts, [passage.facts for passage in self.effects[output]]
-        assert isinstance(facts, RankFacts)
-        curves = [one.effects[0].curve for one in results if isinstance(one, EffectFacts)]
-        sizes = {curve.input: swing(facts.model, curve).size for curve in curves}
-        bars = tuple(replace(one, size=sizes.get(one.input, one.size)) for one in self.influences(output))
-        return replace(facts, rankings=(replace(facts.rankings[0], influences=bars),))
 
     @property
     def passages(self) -> list[Passage]:
@@ -155,5 +154,5 @@ def _chosen(model: Model, asked: Sequence[str], limited: Sequence[str]) -> tuple
     """Unless some are named: those with a specification, then the rest. Phases have a section of their own."""
     names = [variable.name for variable in model.outputs]
     usual = [name for name in names if name not in model.card.shares] or names
-    wanted = [model.output(name).name for name in asked] or [*(name for name in limited if name in names), *usual]
+    wanted = [model.output(name).name for name in asked] or [*limited, *usual]
     return tuple(sorted(list(dict.fromkeys(wanted))[:MAX_OUTPUTS], key=names.index))

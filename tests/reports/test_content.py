@@ -107,9 +107,9 @@ def test_synthetic_data_is_called_so_first_and_in_every_caption(steel, monkeypat
 
 
 def test_an_output_that_was_not_learnt_gets_a_warning_and_no_effects(table):
-    document = reports.build(isoline.fit(table, ["Noise"], ["C", "Cr"]))
+    document = reports.build(isoline.fit(table, ["Noise"], ["C", "Cr"]), ["Noise >= 40"])
     assert "no better than guessing the mean" in document.blocks[0].text
-    assert not re.search("rises|falls|largest", words(document.blocks))
+    assert not re.search("rises|falls|largest|Aim for", words(document.blocks))
 
 
 @pytest.mark.parametrize("count", [1, 25])
@@ -232,13 +232,44 @@ def test_concrete_has_a_tolerance_on_each_side_and_no_figure_that_goes_unqualifi
     model = isoline.fit(shared("data/concrete.xls"), ["Concrete compressive strength"])
     document = reports.build(model, ["strength >= 40"])
     assert "± 0 " not in words(document.blocks)
+    assert re.search(r"With water from 14\d to 2\d\d kg/m³, strength falls by \d+ MPa\.", words(document.blocks))
+    assert "With age from 3 to 200 days" in words(section(document, "Findings"))
     # The weakest mix measured 2.3 MPa.
-    assert "No record is as low as 0 MPa" in words(section(document, "The strongest inputs together"))
-    assert "rows with age 28 days failed" in words(section(document, "The records against the specification"))
+    assert min(map(int, re.findall(r"ranges from (\d+)", words(document.blocks)))) > 2
 
 
-def test_a_plant_with_nothing_to_choose_still_gets_its_failures(steel, table, monkeypatch):
-    practice = replace(steel.card.practice, given=tuple(variable.name for variable in steel.inputs))
-    monkeypatch.setattr(steel, "card", replace(steel.card, practice=practice))
-    told = words(reports.build(steel, ["hardness >= 260"]).blocks)
-    assert f"{(table['final_hardness (HV)'] < 260).sum()} of 60 rows failed" in told
+def test_experiments_have_no_failure_rate_but_a_plant_with_nothing_to_choose_has(steel, table):
+    assert not re.search("failure|rows failed|Ppk", words(reports.build(steel, ["hardness >= 260"]).blocks))
+    plant = isoline.fit(table.drop(columns="Noise").assign(Heat=[f"H{n}" for n in range(60)]), ["final_hardness"])
+    practice = replace(plant.card.practice, given=tuple(variable.name for variable in plant.inputs))
+    plant.card = replace(plant.card, practice=practice)
+    told = words(reports.build(plant, ["hardness >= 260"]).blocks)
+    assert f"{(table['final_hardness (HV)'] < 260).sum()} of 60 heats failed" in told
+
+
+def test_ten_rows_give_a_provisional_report(table):
+    assert "only 10 " in reports.build(isoline.fit(table[:10], ["final_hardness"], ["C"])).blocks[0].text
+
+
+def test_a_report_speaks_in_the_unit_of_its_specification():
+    document = reports.build("weld-ni", ["yield >= 58 ksi"], outputs="yield")
+    assert "yield strength of at least 58 ksi" in words(section(document, "Findings"))
+    assert "MPa" not in words(document.blocks)
+
+
+def test_the_doubts_are_those_of_this_table():
+    random = np.random.default_rng(0)
+    carbon, chromium, soak = random.uniform([0.1, 0.2, 10], [0.6, 1.2, 60], (200, 3)).T
+    frame = pd.DataFrame({"C (wt%)": carbon, "Cr (wt%)": chromium, "Soak (min)": soak})
+    frame["Mo (wt%)"] = chromium / 4 + random.uniform(0, 0.15, 200)
+    frame["V (wt%)"] = np.r_[0.2, 0.15, np.zeros(198)]
+    frame["Hardness (HV)"] = 200 + 300 * carbon + 400 * frame["V (wt%)"] + random.normal(0, np.where(soak > 50, 15, 3))
+    document = reports.build(isoline.fit(frame.round(3), ["Hardness"]))
+    told = words(section(document, "Where the model cannot be trusted"))
+    assert "only 2 have V above 0 wt%" in told
+    assert "Cr and Mo move together" in told
+    assert re.search(r"largest with soak of at least (49|50|51)", told)
+    assert "Too few records differ in V" in words(section(document, "What matters most"))
+    tests = section(document, "Which tests would help")[-1]
+    assert len(set(zip(*(row[2:] for row in tests.rows), strict=True))) == 3
+    assert "[]" not in document.blocks[-1].text

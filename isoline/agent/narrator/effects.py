@@ -1,5 +1,7 @@
 """Wording for effects and changes."""
 
+from collections.abc import Sequence
+
 from isoline.agent.narrator import plant, points
 from isoline.agent.narrator.points import TREND_CLAIMS
 from isoline.agent.narrator.writer import Role, Writer
@@ -9,6 +11,7 @@ from isoline.data.variables import Point, listing
 from isoline.explainers import moves
 from isoline.explainers.analyses.change import ChangeFacts
 from isoline.explainers.analyses.effect import Effect, EffectFacts, Interaction
+from isoline.explainers.gaps import Tail
 from isoline.explainers.moves import Move
 from isoline.explainers.settings import without
 
@@ -42,11 +45,14 @@ def in_brief(w: Writer, facts: EffectFacts, *, names_held: bool = True) -> None:
 
     for name in dict.fromkeys(one.curve.input for one in facts.effects):
         effects = [one for one in facts.effects if one.curve.input == name]
-        whole, held = effects[0].overall, without(effects[0].curve.held, "Mn", *facts.query.at)
-        stretch = w.stretch(name, whole.start[name], whole.end[name]) + (
+        # A curve whose ends agree is told by the one part of it that moves.
+        parts, held = effects[0].stretches, without(effects[0].curve.held, "Mn", *facts.query.at)
+        parts = parts if len(effects) == 1 else (effects[0].overall,)
+        stretch = w.stretch(name, parts[0].start[name], parts[-1].end[name]) + (
             f" at {w.place(held)}" if held and names_held else ""
         )
-        w.say("lead", f"with {w.label(name)} from {stretch}, {listing([outcome(one) for one in effects])}")
+        going = "changed from" if w.variables[name].levels else "from"
+        w.say("lead", f"with {w.label(name)} {going} {stretch}, {listing([outcome(one) for one in effects])}")
 
 
 def course(w: Writer, one: Effect, role: Role, opening: str = "") -> None:
@@ -71,7 +77,12 @@ def course(w: Writer, one: Effect, role: Role, opening: str = "") -> None:
         _interaction(w, one.interaction, name, qualifier)
     if one.partner:
         entangled(w, name, one.partner, qualifier)
-    if one.curve.coverage < 0.7 and not w.variables[name].levels:
+    if one.tails:
+        w.say(
+            qualifier if one.curve.is_thin else "evidence",
+            f"{few_reach(w, one.tails)}, so the effect there is uncertain",
+        )
+    elif one.curve.coverage < 0.7 and not w.variables[name].levels:
         w.say(
             "evidence",
             f"with the other inputs as held, the records back only that part of the range of {w.label(name)}",
@@ -79,9 +90,9 @@ def course(w: Writer, one: Effect, role: Role, opening: str = "") -> None:
     if name == w.model.card.sweep:
         _decades(w, one)
     elif one.bend:
-        ends = [
-            f"{points.slope_clause(w, end)} where {w.label(name)} is {w.value(name, end.at[name])}" for end in one.bend
-        ]
+        # A long name has just been said, and its unit tells what the value is of.
+        where = "at" if len(w.label(name)) > 2 and w.unit(name) else f"where {w.label(name)} is"
+        ends = [f"{points.slope_clause(w, end)} {where} {w.value(name, end.at[name])}" for end in one.bend]
         w.say("evidence", f"{w.label(first.output)} {', but '.join(ends)}")
     elif first.clear and not (rest or disputed or one.local or w.variables[name].log or w.variables[name].levels):
         w.say("evidence", f"on average, {w.label(first.output)} {_average_slope(w, first, name)}")
@@ -213,6 +224,15 @@ def entangled(w: Writer, name: str, partner: tuple[str, float], role: Role) -> N
     digits = w.stated(Quote("the correlation", partner[1]), f"{partner[1]:.2f}", "", {})
     pair = w.labels(sorted([name, partner[0]], key=w.model.column))
     w.say(role, f"{pair} move together in the records (correlation {digits}), so their effects are hard to separate")
+
+
+def few_reach(w: Writer, tails: Sequence[Tail]) -> str:
+    def reach(tail: Tail) -> str:
+        count = w.stated(Quote("the records beyond", tail.count), str(tail.count), "", {})
+        side = f"{'above' if tail.is_high else 'below'} {w.value(tail.input, tail.edge)}"
+        return f"{count} {'has' if tail.count == 1 else 'have'} {w.label(tail.input)} {side}"
+
+    return f"of the {tails[0].heats:,} {w.model.card.record_noun}, only {listing([reach(tail) for tail in tails])}"
 
 
 def change_of(move: Move) -> Change:

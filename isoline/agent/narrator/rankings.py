@@ -28,6 +28,8 @@ def rank(w: Writer, facts: RankFacts) -> None:
             _qualify(w, influence)
         if not facts.query.least_first and (clause := _without_effect(w, ranking)):
             w.say("evidence", clause)
+        if thin := [one.input for one in ranking.influences if one.is_thin]:
+            w.say("evidence", f"too few records differ in {w.labels(thin, 12)} to show an effect on {w.label(w.topic)}")
     w.topic = ""
     for name, partner in list(facts.partners.items())[:MAX_RANKED]:
         entangled(w, name, partner, "caveat")
@@ -66,7 +68,7 @@ def _without_effect(w: Writer, ranking: Ranking) -> str:
         return ""
     for one in idle:
         _claim_nothing(w, one)
-    names = w.labels([one.input for one in idle])
+    names = w.labels([one.input for one in idle], 10)
     return f"{names} {'has' if len(idle) == 1 else 'have'} no clear effect on {w.label(ranking.output)}"
 
 
@@ -118,7 +120,7 @@ def _claim_nothing(w: Writer, influence: Influence) -> None:
 
 def _shows_nothing(influence: Influence) -> bool:
     """An input is also left unranked when no records back its move, which is not the same as having no effect."""
-    return not (influence.move and influence.move.clear)
+    return not (influence.is_thin or (influence.move and influence.move.clear))
 
 
 def _one_unit(w: Writer, influence: Influence) -> float:

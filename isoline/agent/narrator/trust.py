@@ -6,7 +6,7 @@ from isoline.crosscheck.claims import Claim, Fact, Quote, Sparse, Value, Within
 from isoline.data.glossary import property_named
 from isoline.data.numbers import trimmed, with_unit
 from isoline.data.variables import listing
-from isoline.explainers.analyses.reliability import ReliabilityFacts
+from isoline.explainers.analyses.reliability import ReliabilityFacts, Trial
 from isoline.explainers.facts import Facts
 from isoline.explainers.settings import FRINGE_PERCENTILE
 
@@ -24,6 +24,10 @@ def cautions(w: Writer, facts: Facts) -> None:
         w.say("caution", f"this is an extrapolation, with unknown error: the model covers only {_ranges(w, outside)}")
     elif facts.sparse and query.kind != "about":
         counts = {name: found.count for name in query.outputs if (found := model.card.accuracy.get(name))}
+        point = {**facts.held, **facts.found}
+        # Otherwise it is a curve or a search that lies so, which no claim about one place can say.
+        if model.sparse(model.row(point, ignore_others=True)[None])[0]:
+            w.claim(Value(statistic="density"), Sparse(), point)
         scarce = [name for name in counts if counts[name] < max(counts.values()) / 2]
         w.say(
             "caution",
@@ -42,10 +46,13 @@ def cautions(w: Writer, facts: Facts) -> None:
 def reliability(w: Writer, facts: ReliabilityFacts) -> None:
     if facts.query.topic == "next test":
         _next_test(w, facts, "lead")
+        for trial in facts.trials[1:]:
+            w.say("evidence", f"another useful test is at {w.place(trial.at, 14)}")
         accuracy(w, facts.query.outputs, "evidence")
         return
     if not facts.query.at:
         accuracy(w, facts.query.outputs, "lead")
+        weak_parts(w, facts)
         points.intervals(w, facts.predictions, opening="for the typical case, ")
         _next_test(w, facts, "evidence")
         return
@@ -91,6 +98,9 @@ def about(w: Writer, facts: Facts) -> None:
         "accuracy": lambda role: accuracy(w, query.outputs, role),
         "terms": terms,
     }
+    if query.topic in ("levers", "specification"):
+        (plant.levers if query.topic == "levers" else plant.specification)(w)
+        return
     parts.pop(query.topic if query.topic in parts else "overview")("lead")
     if query.topic == "terms":
         w.say("evidence", "the standard deviation is the scatter of the records nearby")
@@ -118,7 +128,7 @@ def accuracy(w: Writer, outputs: tuple[str, ...], role: Role) -> None:
     def error(name: str) -> str:
         found = card.accuracy[name]
         text = f"{w.size(Fact(name, 'error'), name, found.error, {})} for {w.label(name)}"
-        count = w.stated(Fact(name, "count"), str(found.count), "", {})
+        count = w.stated(Fact(name, "count"), f"{found.count:,}", "", {})
         if found.baseline is None:
             return f"{text} ({count} {card.record_noun})"
         guess = w.quoted_size("the error of guessing the mean", name, found.baseline)
@@ -134,9 +144,31 @@ def accuracy(w: Writer, outputs: tuple[str, ...], role: Role) -> None:
 def _next_test(w: Writer, facts: ReliabilityFacts, role: Role) -> None:
     if facts.next_test:
         w.say(role, f"a new test would help most at {w.place(facts.next_test.at, 14)}")
+        for trial in facts.trials[:1]:
+            w.say("evidence", f"it {_tries(w, trial)}")
         plant.left_alone(w, facts.account)
         plant.consequences(w, facts.account, where="there, ")
         points.density(w, facts.next_test, where=" there")
+
+
+def reasons(w: Writer, facts: ReliabilityFacts) -> None:
+    """For a report, which numbers the tests in a table."""
+    for number, trial in enumerate(facts.trials, 1):
+        w.say("lead", f"test {number} {_tries(w, trial)}")
+
+
+def _tries(w: Writer, trial: Trial) -> str:
+    count = w.stated(Quote("the records close to it", trial.close), f"{trial.close:,}", "", {})
+    values = " together with ".join(w.setting(name, value) for name, value in trial.novel.items())
+    few = f"{count} of the {w.model.card.record_noun}" if trial.close else "no record"
+    return f"tries {values}, with {few} close to that"
+
+
+def weak_parts(w: Writer, facts: ReliabilityFacts) -> None:
+    for part in facts.weak_parts:
+        error, rest = (w.quoted_size("the error", part.output, size) for size in (part.error, part.elsewhere))
+        where = f"is largest with {w.limit(part.where)}"
+        w.say("evidence", f"the error in {w.label(part.output)} {where}: {error}, against {rest} elsewhere")
 
 
 def _ranges(w: Writer, names: list[str]) -> str:

@@ -44,7 +44,8 @@ class Writer(Phrasing):
     def say(self, role: Role, text: str, *, private: bool = False, starts_line: bool = False) -> None:
         """Ends a sentence, which takes every claim recorded since the last one."""
         opens_with_name = any(text.startswith(v.label) and not v.label.islower() for v in self.variables.values())
-        text = text if opens_with_name else upper_first(text)
+        # t500 is a time, and T500 a temperature.
+        text = text if opens_with_name or text[1:2].isdigit() else upper_first(text)
         self.sentences.append(
             Sentence(f"{text}.", tuple(self.claims), role, self.topic, private, starts_line=starts_line)
         )

@@ -10,10 +10,11 @@ from isoline.errors import BadValueError
 from isoline.estimators.model import Model
 from isoline.explainers.curves import Curve, overall, partner, stretches, strongest, swing, trace
 from isoline.explainers.facts import Facts
+from isoline.explainers.gaps import Tail, tails
 from isoline.explainers.local import Gradient, gradient
 from isoline.explainers.moves import Move, disagree, move, moves, range_z
 from isoline.explainers.query import Query
-from isoline.explainers.settings import along, inside, without
+from isoline.explainers.settings import along, inside, rounded, without
 from isoline.explainers.views import choose_axes, views
 
 MAX_UNNAMED_INPUTS = 3
@@ -48,6 +49,8 @@ class Effect:
     confounded: Move | None = None
     # Another input that moves closely with this one in the records, and their correlation.
     partner: tuple[str, float] | None = None
+    # Long parts of the input's range that few records reach.
+    tails: tuple[Tail, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -91,13 +94,18 @@ def effect_of(model: Model, query: Query, output: str, name: str, row: Array) ->
         interaction=_interaction(model, query, curve, ends),
         confounded=_confounded(model, curve, whole),
         partner=partner(model, name),
+        tails=tuple(tail for tail in tails(model, output, name) if tail.is_long),
     )
 
 
 def _bend(model: Model, curve: Curve) -> tuple[Gradient, Gradient] | None:
     """Taken a sixth of the way in from each end, since a fit is least sure of its slope at the very ends."""
     variable, inset = model.input(curve.input), len(curve.covered) // 6
-    first, last = (gradient(model, curve.output, curve.input, curve.points[curve.covered[i]]) for i in (inset, ~inset))
+    near = curve.x[[curve.covered[inset], curve.covered[~inset]]]
+    if variable.log and near[1] > 10 * near[0]:
+        near = np.clip(rounded(variable, near, 100), *curve.x[[curve.covered[0], curve.covered[-1]]])
+    places = along(curve.points[0], model.column(curve.input), near)
+    first, last = (gradient(model, curve.output, curve.input, place) for place in places)
     scale = variable.span / first.step
     stderr = scale * math.hypot(first.stderr, last.stderr)
     bends = disagree(model, curve.output, scale * first.mean, scale * last.mean, stderr, BEND_SHARE)
@@ -118,12 +126,13 @@ def _interaction(model: Model, query: Query, curve: Curve, ends: Array) -> Inter
     found = []
     for other in (v for v in model.inputs if v.name != curve.input and v.name not in query.at):
         usual = np.nanpercentile(model.records.x[:, model.column(other.name)], [10, 90])
+        usual = rounded(other, usual, 100) if other.log and usual[1] > 10 * usual[0] else usual
         tried, sparse = at_values(other.name, other.grid(0) if other.levels else inside(other, query, usual))
         if len(backed := [one for one, is_far in zip(tried, sparse, strict=True) if not is_far]) < 2:
             continue
         extremes = min(backed, key=lambda one: one.size), max(backed, key=lambda one: one.size)
         low, high = sorted(extremes, key=backed.index)
-        stderr = math.hypot(low.stderr, high.stderr) * range_z(len(backed)) / range_z(2)
+        stderr = math.hypot(low.stderr, high.stderr) * range_z(len(backed), len(model.inputs) - 1) / range_z(2)
         if (low.clear or high.clear) and disagree(model, curve.output, low.size, high.size, stderr, INTERACTION_SHARE):
             found.append(Interaction(other.name, low, high, sparse=False))
     return max(found, key=lambda pair: abs(pair.high.size - pair.low.size), default=None)

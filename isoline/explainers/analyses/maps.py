@@ -1,6 +1,7 @@
 """A surface over two inputs, or two surfaces compared."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -9,12 +10,16 @@ from isoline.errors import BadValueError
 from isoline.estimators.model import Model
 from isoline.explainers.analyses.effect import Effect, effect_of
 from isoline.explainers.facts import Facts
+from isoline.explainers.gaps import tested
 from isoline.explainers.local import Gradient, Prediction, Support, gradient, prediction, support
 from isoline.explainers.moves import Move, moves
-from isoline.explainers.query import Query
+from isoline.explainers.query import Limit, Query
 from isoline.explainers.search import Space
-from isoline.explainers.settings import without
+from isoline.explainers.settings import bounds, rounded, without
 from isoline.explainers.views import View, choose_axes, views
+
+# Percentiles of the records' own density.
+_DENSER = (10, 25)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,10 +78,7 @@ def analyse(model: Model, query: Query) -> MapFacts:
 def _landscape(space: Space, view: View, grid: Array, at_point: bool) -> Landscape:
     model, output, row = space.model, view.output, space.row
     ignoring = bool(np.isnan(row).any())
-    # Averaging over the records is too slow, and too smooth, for the refinement to pay.
-    means = model.mean(output, grid)
-    lowest = grid[means.argmin()] if ignoring else space.best(lambda x: -model.mean(output, x))
-    highest = grid[means.argmax()] if ignoring else space.best(lambda x: model.mean(output, x))
+    lowest, highest = _extremes(space, output, ignoring)
     held_query = replace(space.query, at=model.point(row)) if ignoring else space.query
     return Landscape(
         view,
@@ -87,6 +89,40 @@ def _landscape(space: Space, view: View, grid: Array, at_point: bool) -> Landsca
         tuple(gradient(model, output, name, row) for name in space.names if at_point),
         _gaps(space, output, grid),
     )
+
+
+def _extremes(space: Space, output: str, ignoring: bool) -> list[Array]:
+    """Short of the tails of each axis, unless the question bounds it."""
+    model, bounded = space.model, {limit.name for limit in space.query.limits}
+    spans = [Limit(name, *tested(model, output, name)) for name in space.names if name not in bounded]
+    limits = (*space.query.limits, *(span for span in spans if span.low < span.high))
+    inner = replace(space, query=replace(space.query, limits=limits))
+    space = space if inner.sparse else inner
+    if ignoring:
+        # Averaging over the records is too slow, and too smooth, for the refinement to pay.
+        means = model.mean(output, space.seeds)
+        found = space.seeds[[means.argmin(), means.argmax()]]
+    else:
+        found = np.array([_extreme(space, output, sign) for sign in (-1, 1)])
+    for column, variable in ((column, model.inputs[column]) for column in space.free):
+        if variable.log:
+            values, ends = found[:, column], bounds(variable, space.query)
+            found[:, column] = np.where(np.isin(values, ends), values, np.clip(rounded(variable, values), *ends))
+    return list(found)
+
+
+def _extreme(space: Space, output: str, sign: int) -> Array:
+    """One that passes every measurement gives way to the first that does not, among denser records."""
+    model, variable = space.model, space.model.output(output)
+
+    def score(least: float, x: Array) -> Array:
+        return np.where(model.density(x) >= least if least else True, sign * model.mean(output, x), -np.inf)
+
+    for least in (0, *_DENSER):
+        point = space.best(partial(score, least))
+        if not model.card.from_table or variable.low <= sign * score(least, point[None])[0] <= variable.high:
+            return point
+    return space.best(partial(score, 0))
 
 
 def _gaps(space: Space, output: str, grid: Array) -> tuple[Move, ...]:

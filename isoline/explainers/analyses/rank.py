@@ -6,7 +6,7 @@ import numpy as np
 
 from isoline.data.variables import Array
 from isoline.estimators.model import Model
-from isoline.explainers.curves import partner, swing, trace
+from isoline.explainers.curves import partner, stretches, swing, trace
 from isoline.explainers.facts import Facts
 from isoline.explainers.local import Gradient, gradient
 from isoline.explainers.moves import Move, move
@@ -29,6 +29,8 @@ class Influence:
     gradient: Gradient | None = None
     # Records back only part of the input's range, and the swing is over that part.
     is_cut: bool = False
+    # Too few records differ in it for it to be ranked.
+    is_thin: bool = False
 
 
 @dataclass(frozen=True)
@@ -86,10 +88,14 @@ def _influence(model: Model, query: Query, output: str, name: str, basis: Basis,
         clear = slope.trend in ("rises", "falls")
         return Influence(name, slope.mean / slope.step, slope.stderr / slope.step, clear, gradient=slope)
     if basis == "range":
-        curve = trace(model, query, output, name, row, size=41)
+        curve = trace(model, query, output, name, row)
         found = swing(model, curve)
+        # Where an effect is told as much the same move, the two give one figure.
+        for told in stretches(model, curve) if found.clear and not model.input(name).levels else ():
+            found = told if told.clear and abs(told.size - found.size) < model.flat_swing(output) else found
         backed = not curve.sparse or bool(model.as_measured(output).sparse(row[None])[0])
-        return Influence(name, found.size, found.stderr, found.clear and backed, found, is_cut=curve.coverage < 0.9)
+        clear, is_cut = found.clear and backed and not curve.is_thin, curve.coverage < 0.9
+        return Influence(name, found.size, found.stderr, clear, found, is_cut=is_cut, is_thin=curve.is_thin)
     found = sensitivity(model, output, name, row)
     # So short a move is often flat by the 2% rule, which is about the whole range.
     return Influence(name, found.size, found.stderr, found.trend != "unclear" and found.size != 0, found)

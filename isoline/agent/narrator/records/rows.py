@@ -88,7 +88,7 @@ def lines(
         w.say("caveat", f"{_headed(book, tests)}: {', '.join(values) or 'no result'}", starts_line=True)
     if len(heats) < count:
         rest = "all of them" if rows.is_whole else f"the first {MAX_ROWS:,} rows"
-        w.say("caveat", f"shown: {order} {len(heats)} of {count:,}; the JSON (--json) has {rest}", starts_line=True)
+        w.say("caveat", f"shown: {order} {len(heats)} of {count:,}; isoline ask --json gives {rest}", starts_line=True)
 
 
 def usual_order(book: Heats) -> str:
