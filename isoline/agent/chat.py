@@ -101,7 +101,7 @@ class Chat:
     def _answer(self, question: str, query: Query | None, llm: LLM | None) -> tuple[Answer, list[Step], Context]:
         inquiry = Inquiry(self.subject, self.context, llm, self.audience, self.extrapolate)
         if query:
-            inquiry.run(routing.model_for(self.subject, self.context, query), query)
+            inquiry.run_typed(routing.model_for(self.subject, self.context, query), query, question)
         else:
             try:
                 inquiry.follow(question)

@@ -17,6 +17,8 @@ class Step:
     model: str
     query: Query
     found: Point = field(default_factory=dict)
+    # Its values are a recorded heat's, so they must not reach an LLM.
+    of_heat: bool = False
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class Context:
             is_point = query.kind == "map" and not query.end and set(query.inputs) <= set(query.at) and query.inputs
             last = replace(query, kind="predict", inputs=()) if is_point else query
             memory = Memory(last, {**query.at, **query.end}, earlier, stated[0] if len(stated) == 1 else "")
-            reading = Reading("answered", query, memory=replace(memory, of_heat=self.memory.of_heat))
+            reading = Reading("answered", query, memory=replace(memory, of_heat=step.of_heat))
         others = [s for s in self.steps if (s.model, replace(s.query, units=query.units)) != (step.model, query)]
         steps = self.steps if query.kind == "about" else (*others[-1:], step)
         return replace(self, model=step.model, reading=replace(reading, found=step.found), steps=steps)

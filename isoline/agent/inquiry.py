@@ -11,7 +11,8 @@ from isoline.agent.llm import LLM
 from isoline.agent.loop import Audience, Narration, built_in
 from isoline.agent.planner import plan
 from isoline.agent.planner.queries import continued
-from isoline.agent.questions import Reading
+from isoline.agent.questions import Reading, read_question
+from isoline.agent.questions.reader import MAX_CHARACTERS
 from isoline.agent.questions.reading import Declined
 from isoline.errors import LLMError
 from isoline.estimators.model import Model
@@ -56,6 +57,7 @@ class Inquiry:
         self.parts: list[Part] = []
         # The one short question to the user, if a part needs it.
         self.doubt = ""
+        self.passed_over: list[str] = []
         self.is_read_by_llm = False
         # The turn speaks of the records, which are kept from the LLM.
         self.is_private = False
@@ -74,11 +76,18 @@ class Inquiry:
             self._request(requests.pop(0), len(requests))
         self.context = replace(self.context, waiting=tuple(requests))
 
-    def run(self, model: Model, query: Query, reading: Reading | None = None) -> None:
+    def run_typed(self, model: Model, query: Query, question: str) -> None:
+        """The question is not followed, but an LLM that narrates would be shown it."""
+        if self._llm and question and model.card.from_table:
+            self.is_private |= len(question) > MAX_CHARACTERS or read_question(model, question).of_records
+        self.run(model, query, of_heat=self.context.memory.of_heat)
+
+    def run(self, model: Model, query: Query, reading: Reading | None = None, *, of_heat: bool = False) -> None:
         if len(self.parts) == MAX_STEPS:
             raise Declined(_TOO_MANY)
         part = run_step(model, replace(query, extrapolate=query.extrapolate or self._extrapolate), self._audience)
-        self.is_private |= query.kind == "records"
+        part = replace(part, step=replace(part.step, of_heat=of_heat))
+        self.is_private |= of_heat or query.kind == "records"
         self.context = routing.carried(self.context, self.model, model).after(part.step, reading)
         if part.step not in (earlier.step for earlier in self.parts):
             self.parts.append(part)
@@ -113,7 +122,8 @@ class Inquiry:
         model, reading = self._reading = routing.read(self._subject, self.context, text)
         self.is_private |= reading.of_records or reading.memory.of_heat
         if reading.query:
-            self.run(model, reading.query, reading)
+            self.passed_over += reading.passed_over
+            self.run(model, reading.query, reading, of_heat=reading.memory.of_heat)
         elif reading.status == "declined":
             raise Declined(reading.message)
         elif not reading.needs_consent and (queries := self._planned(model, text, MAX_STEPS - len(self.parts) - later)):
@@ -142,9 +152,9 @@ class Inquiry:
         if len(self.context.steps) < 2:
             self.doubt = "I need two answers to compare. What shall I work out first?"
             return
-        self.is_private |= self.context.memory.of_heat
+        of_heat = any(step.of_heat for step in self.context.steps) or self.context.memory.of_heat
         steps = comparison(*self.context.steps)
         # The comparison says again what this turn has found so far.
         self.parts = [part for part in self.parts if part.step not in self.context.steps]
         for step in steps:
-            self.run(routing.model_named(self._subject, step.model), step.query)
+            self.run(routing.model_named(self._subject, step.model), step.query, of_heat=of_heat)

@@ -20,6 +20,7 @@ from isoline.explainers.phrasing import Phrasing, describe
 
 # Of the weld models compared in one part of a question, so that the later parts have room.
 _LEADING_MODELS = 2
+_MOST_QUOTED = 4
 
 
 def unanswered(status: Status, message: str, inquiry: Inquiry, llm: LLM | None) -> Answer:
@@ -45,6 +46,8 @@ def reply(inquiry: Inquiry, question: str, audience: Audience, llm: LLM | None) 
     notes += [f"For the next part: {inquiry.doubt}"] if inquiry.doubt else []
     understood = "; then ".join(_understood(part, is_first=part is first) for part in parts)
     understood += _residuals(first.model, question)
+    if inquiry.passed_over:
+        understood += f", taking no account of {listing([repr(words) for words in inquiry.passed_over[:_MOST_QUOTED]])}"
     return assemble(shown_results(parts), narration, llm, first.step.query, understood, notes)
 
 

@@ -12,9 +12,9 @@ from isoline.explainers.records.heats import heats_of
 from isoline.explainers.records.statistics import measure
 
 _WITHOUT_UNIT = {
-    "heats": "the count of {noun}s",
+    "heats": "the count of {nouns}",
     "tests": "the count of tests",
-    "failed": "the count of failed {noun}s",
+    "failed": "the count of failed {nouns}",
     "failed tests": "the count of failed tests",
     "rate": "the failure rate in %",
     "ppk": "Ppk",
@@ -30,7 +30,7 @@ def recorded(model: Model, claimed: Recorded | Entry) -> tuple[Figures, str]:
         what, unit = f"the {variable.label} in row {heats.ledger.rows[claimed.entry]}", variable.unit
     else:
         value = measure(heats, claimed.statistic, claimed.name, claimed.of)
-        what = _WITHOUT_UNIT.get(claimed.statistic, "").format(noun=heats.noun)
+        what = _WITHOUT_UNIT.get(claimed.statistic, "").format(nouns=heats.nouns)
         if not what:
             variable, is_spread = heats.variables[claimed.name], claimed.statistic == "spread"
             what, unit = f"the {_WITH_UNIT.get(claimed.statistic, claimed.statistic)} {variable.label}", variable.unit

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from isoline.data.ledger import plural_of
 from isoline.data.recipe import Recipe
 from isoline.data.tables.scales import spans_decades
 from isoline.data.variables import Array, Variable, find_variable, listing
@@ -134,7 +135,7 @@ def fit_dataset(
         method=f"{method.phrase} fitted to {dataset.name}",
         accuracy=accuracies,
         from_table=True,
-        record_noun="heats" if dataset.has_heats else "independent records",
+        record_noun=_record_noun(dataset),
         balance=dataset.balance,
         notes=tuple(dataset.notes),
         practice=dataset.practice,
@@ -179,6 +180,16 @@ def _fit_output(
     folds = tuple(map(Fold, [learner.slim() for learner in held_out.learners], timelines))
     calibration = calibrate(sample, held_out, density)
     return Fit(whole.learner, held_out.residuals, calibration, in_logs, whole.timeline, folds), error
+
+
+def _record_noun(dataset: Dataset) -> str:
+    """The table's own word, if the groups that are counted are what it names."""
+    ledger = dataset.ledger
+    if ledger and ledger.labels is not None and ledger.noun != "record":
+        named = len(np.unique(ledger.labels[: len(dataset.groups)]))
+        if dataset.has_heats or named == len(np.unique(dataset.groups)):
+            return plural_of(ledger.noun)
+    return "heats" if dataset.has_heats else "independent records"
 
 
 def _with_balance_limit(card: Card, dataset: Dataset) -> Card:

@@ -145,8 +145,6 @@ def levers(w: Writer) -> None:
             w.say(
                 "lead", f"{w.labels(names, len(names))} {verbs[len(names) > 1]}, and left at the value that you state"
             )
-    if specs := tuple(recipe_specs(w.model).values()):
-        w.say("lead", f"the specification is {w.limits(specs)}")
     if plant.costs:
         prices = listing([f"{trimmed(price)} for {w.label(name)}" for name, price in plant.costs.items()])
         w.say("evidence", f"the costs per unit{f', in {_unit(w, COST)},' * bool(_unit(w, COST))} are {prices}")

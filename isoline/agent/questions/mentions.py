@@ -196,6 +196,8 @@ def _weighed(tokens: Sequence[Token], index: int) -> Token:
     if not (is_name(token) or token.has("quality")):
         return token
     before, after = _beside(tokens[max(0, index - 3) : index][::-1]), _beside(tokens[index + 1 : index + 4])
+    if token.text.casefold().startswith("impact") and token.has("partial") and _is_effect(tokens, before, after):
+        return replace(token, kind="word", variables=(), tags=token.tags - {"partial", "faint"})
     noun = after[after[0].has("be")]
     is_strong_effect = token.text.casefold().startswith("strong") and noun.has("influence", "factor", "'hold", "'grip")
     is_move = token.has("up", "down") and not token.has("quality") and after[0].has("'in") and is_name(after[1])
@@ -228,6 +230,13 @@ def _weighed(tokens: Sequence[Token], index: int) -> Token:
     # "Where should we test next?" asks nothing of the test temperature.
     is_plain = is_plain or token.text.casefold() == "test"
     return replace(token, tags=token.tags | {"faint"}) if is_plain or token.has("weak") else token
+
+
+def _is_effect(tokens: Sequence[Token], before: Sequence[Token], after: Sequence[Token]) -> bool:
+    """Whether "impact" is what an input has, and not the Charpy test."""
+    has_object = is_name(after[0]) or (after[0].text in ("of", "on") and not after[1].has("heat", "it", "record"))
+    is_had = any(t.text in ("has", "have") for t in tokens) and not any(t.has("record", "heat", "we") for t in tokens)
+    return has_object or is_had or before[0].kind == "input" or (before[0].has("what") and after[0].has("it"))
 
 
 def _is_comparative(token: Token) -> bool:

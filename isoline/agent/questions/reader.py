@@ -12,7 +12,7 @@ from isoline.agent.questions.kinds import choose_kind, cue_scores
 from isoline.agent.questions.levers import read_levers
 from isoline.agent.questions.reading import Declined, Memory, Pending, Reading, Unclear, unanswered
 from isoline.agent.questions.turn import Turn, without
-from isoline.agent.questions.unread import require_conditions_read, require_names_confirmed
+from isoline.agent.questions.unread import passed_over, require_conditions_read, require_names_confirmed
 from isoline.agent.questions.vocabulary import STRENGTHS
 from isoline.agent.questions.wording import Wording
 from isoline.data.glossary import plain_words
@@ -35,7 +35,7 @@ def read_question(model: Model, text: str, previous: Reading | None = None) -> R
     if len(text) > MAX_CHARACTERS:
         message = f"That is too long to read as one question. Keep it under {MAX_CHARACTERS:,} characters."
         return Reading("declined", message=message, memory=memory)
-    alone = _read(model, text, memory)
+    alone = _read(model, text, memory, is_adrift=bool(previous and previous.of_records and not previous.query))
     if previous is None or previous.pending is None or not _is_reply(reply := Wording(model, text), previous.pending):
         return alone
     if alone.of_records and len(text.split()) > _LONGEST_FRAGMENT and _read(model, text, Memory()).query:
@@ -95,13 +95,13 @@ def _singled_out(choices: tuple[str, ...], reply: str) -> list[str]:
     return picked if len(picked) == 1 and len(choices) == 2 else []
 
 
-def _read(model: Model, text: str, memory: Memory) -> Reading:
+def _read(model: Model, text: str, memory: Memory, *, is_adrift: bool = False) -> Reading:
     if not model.card.from_table:
         return _read_for_model(model, text, memory)
     # Only a table has records, so the built-in models start without this.
     from isoline.agent.questions.records.boundary import read_turn
 
-    return read_turn(model, text, memory, partial(_read_for_model, model))
+    return read_turn(model, text, memory, partial(_read_for_model, model), is_adrift=is_adrift)
 
 
 def _read_for_model(model: Model, text: str, memory: Memory) -> Reading:
@@ -118,7 +118,9 @@ def _read_for_model(model: Model, text: str, memory: Memory) -> Reading:
     except Unclear as doubt:
         lack = None if doubt.span else likely_lack(wording)
         return replace(unanswered(lack or doubt, text, memory), has_levers=wording.has_levers)
-    return Reading("answered", query, memory=_remembered(turn, query))
+    unread = passed_over(wording, turn.slots.restated) if query.kind != "about" else ()
+    is_cued = bool(turn.slots.levers) or max(cue_scores(turn).values()) >= STRENGTHS["clear"]
+    return Reading("answered", query, memory=_remembered(turn, query), passed_over=unread, is_cued=is_cued)
 
 
 def _understood(wording: Wording, memory: Memory) -> Turn:

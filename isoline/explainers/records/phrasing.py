@@ -66,17 +66,20 @@ def filter_words(words: Phrasing, selection: Selection) -> str:
 
 def selection_words(words: Phrasing, selection: Selection) -> str:
     """A noun phrase: "the heats from 1 to 31 March 2026 with Si over 0.9 wt%"."""
-    noun, filters = heats_of(words.model).noun, filter_words(words, selection)
+    heats, filters = heats_of(words.model), filter_words(words, selection)
+    noun, nouns = heats.noun, heats.nouns
     if selection.latest_first and filters != filter_words(words, unfiltered := replace(selection, where=())):
         return f"those of {selection_words(words, unfiltered)}{filter_words(words, Selection(where=selection.where))}"
     if selection.heats:
         names = [shown(name) for name in selection.heats]
         names = names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"]
-        named = listing(names) if names[0].startswith("row ") else f"{noun}{'s' * (len(names) > 1)} {listing(names)}"
+        named = (
+            listing(names) if names[0].startswith("row ") else f"{nouns if len(names) > 1 else noun} {listing(names)}"
+        )
         return f"the latest {selection.latest} of " * bool(selection.latest) + named + filters
     if selection.latest:
-        return f"the latest {noun if selection.latest == 1 else f'{selection.latest:,} {noun}s'}{filters}"
-    return f"the {noun}s{filters}" if filters else f"all {noun}s"
+        return f"the latest {noun if selection.latest == 1 else f'{selection.latest:,} {nouns}'}{filters}"
+    return f"the {nouns}{filters}" if filters else f"all {nouns}"
 
 
 def part_words(words: Phrasing, among: Selection, within: Selection | None, per: Period | None) -> str:
@@ -96,12 +99,14 @@ def part_words(words: Phrasing, among: Selection, within: Selection | None, per:
 
 def describe_lookup(words: Phrasing, query: Query) -> str:
     lookup = lookup_of(query)
-    among, noun = selection_words(words, lookup.among), heats_of(words.model).noun
+    among, heats = selection_words(words, lookup.among), heats_of(words.model)
     against = f", against {selection_words(words, lookup.against)}" if lookup.against else ""
     names = [words.label(name) for name in columns(query)]
     outputs, figure = listing([words.label(name) for name in query.outputs]), STATISTICS.get(lookup.statistic or "")
     summary = _COUNTS.get(lookup.statistic or "") or f"the {figure or 'measured'} {listing(names)}"
-    ranked = f"the {f'{lookup.most} {noun}s' if (lookup.most or 1) > 1 else noun} with the {figure} {names[0]}"
+    ranked = (
+        f"the {f'{lookup.most} {heats.nouns}' if (lookup.most or 1) > 1 else heats.noun} with the {figure} {names[0]}"
+    )
     text = {
         "heat": f"the record of {among}",
         "cause": f"what explains the {outputs} of {among}",

@@ -15,15 +15,15 @@ _MOST_LINES = 6
 
 
 def contrast(w: Writer, facts: ContrastFacts) -> None:
-    lookup, noun = facts.lookup, facts.book.noun
+    lookup, nouns = facts.lookup, facts.book.nouns
     if not all(facts.heats):
         tested = number(w, max(facts.heats), replace(facts.sides[0], outcome="tested"))
-        said = f"{'all' if facts.heats[0] else 'none'} of the {tested} {noun}s with a result failed"
+        said = f"{'all' if facts.heats[0] else 'none'} of the {tested} {nouns} with a result failed"
         w.say("lead", f"{said if any(facts.heats) else 'there are no results'}, so there is nothing to compare")
         return
     differing = [one for one in facts.compared if one.differs]
     if not facts.compared:
-        w.say("lead", f"no input varies among these {noun}s, so there is nothing to compare")
+        w.say("lead", f"no input varies among these {nouns}, so there is nothing to compare")
     elif differing:
         names = [_label(w, one) for one in differing]
         names = names if len(names) <= _MOST_LINES else [*names[:_MOST_LINES], f"{len(names) - _MOST_LINES} more"]
@@ -39,7 +39,7 @@ def contrast(w: Writer, facts: ContrastFacts) -> None:
         _cautions(w, facts, differing)
     sides.overlap(w, facts.shared)
     if not lookup.against and facts.book.has_repeats:
-        w.say("caveat", "a heat fails if any of its tests does, and counts once")
+        w.say("caveat", f"a {facts.book.noun} fails if any of its tests does, and counts once")
     if facts.untested:
         w.say("caveat", f"{plural(facts.untested, 'row')} had no result to judge")
 
@@ -62,7 +62,7 @@ def _cautions(w: Writer, facts: ContrastFacts, differing: list[Compared]) -> Non
             f"with only {plural(min(facts.heats), facts.book.noun)} on one side, only a large difference can show",
         )
     if blank := [one.name for one in facts.compared if one.name and sum(map(len, one.values)) < sum(facts.heats)]:
-        w.say("caveat", f"{facts.book.noun}s with no {w.labels(blank)} are left out of that comparison")
+        w.say("caveat", f"{facts.book.nouns} with no {w.labels(blank)} are left out of that comparison")
 
 
 def _label(w: Writer, one: Compared) -> str:
@@ -70,9 +70,10 @@ def _label(w: Writer, one: Compared) -> str:
 
 
 def _both(w: Writer, facts: ContrastFacts) -> str:
-    noun, (first, second) = facts.book.noun, map(lambda n, of: number(w, n, of), facts.heats, facts.sides)
+    first, second = map(lambda n, of: number(w, n, of), facts.heats, facts.sides)
     if not facts.lookup.against:
-        return f"the {first} failed {noun}{'s' * (facts.heats[0] > 1)} and the {second} that passed"
+        noun = facts.book.nouns if facts.heats[0] > 1 else facts.book.noun
+        return f"the {first} failed {noun} and the {second} that passed"
     names = ["the rest of " * bool(side.without) + selection_words(w, side.among) for side in facts.sides]
     return f"{names[0]} ({first}) and {names[1]} ({second})"
 

@@ -71,8 +71,8 @@ def _failed(w: Writer, facts: FailureFacts) -> None:
             number(w, whole.failed_tests, whole.of, "failed tests"),
             number(w, whole.tests, whole.of, "tests"),
         )
-        mixed = f", and {facts.mixed:,} of these heats also had a test that passed" * bool(facts.mixed)
-        w.say("caveat", f"a heat fails if any of its tests does: {failed} of {tests} tests failed{mixed}")
+        mixed = f", and {facts.mixed:,} of these {facts.book.nouns} also had a test that passed" * bool(facts.mixed)
+        w.say("caveat", f"a {facts.book.noun} fails if any of its tests does: {failed} of {tests} tests failed{mixed}")
 
 
 def _capabilities(w: Writer, facts: FailureFacts) -> None:
@@ -99,7 +99,7 @@ def _doubts(w: Writer, capabilities: list[Capability], *, is_asked: bool) -> Non
     if is_asked:
         w.say("caveat", "this is Ppk, from the overall standard deviation; it is not Cpk, which needs subgroups")
     if any(found.results.heats < FEW_HEATS for found in capabilities):
-        w.say("caveat", f"a Ppk from fewer than {FEW_HEATS} {heats_of(w.model).noun}s is only a rough guide")
+        w.say("caveat", f"a Ppk from fewer than {FEW_HEATS} {heats_of(w.model).nouns} is only a rough guide")
     if odd := list(dict.fromkeys(found.limit.name for found in capabilities if found.far_from_normal)):
         w.say("caveat", f"the results for {w.labels(odd)} are far from normal, so trust the failure rate over Ppk")
 
@@ -121,7 +121,7 @@ def _side_by_side(w: Writer, facts: FailureFacts) -> None:
     if not lookup.against:
         w.say("caveat", f"in all, {_out_of(w, facts.whole)} failed, or {_rate(w, facts.whole)}")
     if any(line.tests > line.heats for line in lines):
-        w.say("caveat", "a heat fails if any of its tests does")
+        w.say("caveat", f"a {facts.book.noun} fails if any of its tests does")
     sides.lines(w, lookup, lines, partial(_line, w, facts))
 
 

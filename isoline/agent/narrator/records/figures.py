@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from isoline.agent.narrator.writer import Writer
 from isoline.crosscheck.claims import Entry, Quote, Recorded
+from isoline.data.ledger import plural_of
 from isoline.data.numbers import significant, trimmed, with_unit
 from isoline.data.units import convert, unit_of
 from isoline.explainers.lookups import Selection
@@ -14,7 +15,7 @@ from isoline.explainers.records.statistics import Measured, Subset
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun if count == 1 else plural_of(noun)}"
 
 
 def number(w: Writer, count: int, of: Subset, statistic: Measured = "heats", name: str = "") -> str:

@@ -51,7 +51,7 @@ def lines(w: Writer, lookup: Lookup, parts: Sequence[Part], text: Callable[[Part
         w.say("caveat", f"{named(w, lookup, part)}: {text(part)}", starts_line=True)
     if len(parts) > most:
         order = "latest" if lookup.per else "first"
-        w.say("caveat", f"shown: the {order} {most} of {len(parts):,}; the JSON (--json) has all", starts_line=True)
+        w.say("caveat", f"shown: the {order} {most} of {len(parts):,}; isoline ask --json gives all", starts_line=True)
 
 
 def p_value(w: Writer, chance: float) -> str:
@@ -65,7 +65,7 @@ def beyond_chance(w: Writer, lookup: Lookup, what: str, chance: float) -> None:
     """`what` is a plural: "the means"."""
     if math.isnan(chance):
         w.say(
-            "caveat", f"there are too few {heats_of(w.model).noun}s to tell whether {what} differ by more than chance"
+            "caveat", f"there are too few {heats_of(w.model).nouns} to tell whether {what} differ by more than chance"
         )
         return
     verdict = "differ by more than chance" if chance < LEVEL else "differ by no more than chance could explain"

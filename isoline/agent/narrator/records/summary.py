@@ -41,7 +41,10 @@ def summary(w: Writer, facts: SummaryFacts) -> None:
     if missing := [f"{plural(count, 'row')} had no {w.label(name)}" for name, count in blanks.items() if count]:
         w.say("caveat", listing(missing), starts_line=bool(facts.lines))
     if len(facts.whole.columns) > len(names):
-        w.say("caveat", f"the JSON (--json) has {plural(len(facts.whole.columns) - len(names), 'more column')}")
+        w.say(
+            "caveat",
+            f"the command isoline ask --json gives {plural(len(facts.whole.columns) - len(names), 'more column')}",
+        )
 
 
 def side_by_side(w: Writer, facts: SummaryFacts, name: str) -> None:
@@ -120,7 +123,7 @@ def _counts(w: Writer, facts: SummaryFacts) -> None:
     elif whole.pool:
         where = listing([condition_words(w, one) for one in lookup.among.where if one not in whole.pool.among.where])
         count = counted(w, whole.heats, whole.tests, whole.of)
-        pool = f"{number(w, whole.out_of, whole.pool)} {book.noun}s{filter_words(w, whole.pool.among)}"
+        pool = f"{number(w, whole.out_of, whole.pool)} {book.nouns}{filter_words(w, whole.pool.among)}"
         pool = f"the {'latest ' * bool(lookup.among.latest)}{pool}"
         share = f"{quoted_percent(w, 'the share', whole.share)}%"
         is_share = lookup.statistic == "rate"
@@ -132,7 +135,7 @@ def _counts(w: Writer, facts: SummaryFacts) -> None:
         if (period := book.period(whole.entries)) and period != (lookup.among.first_day, lookup.among.last_day):
             w.say("evidence", f"{'they are' if whole.heats > 1 else 'it is'} dated {period_words(*period)}")
     if any(line.is_partial for line in (whole, *facts.lines)):
-        w.say("caveat", "a heat counts if any of its tests does")
+        w.say("caveat", f"a {book.noun} counts if any of its tests does")
     if facts.lines and not lookup.against:
         if lookup.statistic == "rate":
             ends = sides.extremes(

@@ -30,12 +30,15 @@ def lookup_asked(draft: Draft) -> Lookup:
     lookup = _selected(draft, names, is_timed=is_timed)
     if is_timed:
         return _in_time(draft, lookup)
-    if says("recent"):
+    if says("recent") and not request.parts.periods:
         span = draft.sheet.span(request.cues["recent"][0])
         raise Unclear("Over which period, such as the last 30 days?", span, lead="in")
     if not (_is_grouped(lookup) or _suspects_input(draft)):
         request.disallow("moved")
-    if draft.follows and not (draft.has_ask or (was_judged and is_of_them)) and earlier.ask not in ("heat", "cause"):
+    # "The same for the elongation failures" asks nothing new.
+    is_same = was_judged and draft.sheet.has(0, "'same") and not (says(*STATISTICS) or draft.lists)
+    is_new = (draft.has_ask and not is_same) or (was_judged and is_of_them)
+    if draft.follows and not is_new and earlier.ask not in ("heat", "cause"):
         return _as_before(draft, lookup)
     # "How does yield differ between A and B?" asks for the yields.
     is_of_results = lookup.against and draft.outputs and not (says("why") or draft.sheet.where("factor"))
@@ -63,7 +66,7 @@ def _selected(draft: Draft, names: tuple[str, ...], *, is_timed: bool) -> Lookup
     is_reselected = request.parts or request.per or draft.categories or is_timed
     against = others[0] if others else None if is_reselected else draft.earlier.against
     is_judged = draft.says(*FAILING, "passed") or is_about_failures(draft.earlier)
-    if draft.says("rest") and not against and (among.where or not is_judged):
+    if draft.says("rest") and not against and (request.parts.conditions or not is_judged):
         against = the_rest(sheet, among, or_before=False)
     if against:
         request.allow("compare", "versus", "or", "between", "amiss")
@@ -120,7 +123,8 @@ def _in_time(draft: Draft, lookup: Lookup) -> Lookup:
         return replace(lookup, ask="failures", per=lookup.per or "month", statistic="ppk" if says("ppk") else "rate")
     if says("spread", "count"):
         return replace(lookup, per=lookup.per or "month", statistic="spread" if says("spread") else "count")
-    is_event = len(draft.request.parts.periods) == 1 and not (says(*TIMING, "since_when") or lookup.per)
+    is_sought = says(*TIMING, "since_when") or lookup.per or draft.sheet.where("anytime")
+    is_event = len(draft.request.parts.periods) == 1 and not is_sought
     if is_event and among.first_day:
         is_short = among.last_day and (among.last_day - among.first_day).days < _SHORT_PERIOD
         before = replace(the_rest(draft.sheet, replace(among, where=()), or_before=True), where=among.where)
@@ -131,7 +135,7 @@ def _in_time(draft: Draft, lookup: Lookup) -> Lookup:
 
 def _contrasted(draft: Draft, lookup: Lookup, *, is_judged: bool) -> Lookup:
     among, lookup = lookup.among, replace(lookup, ask="contrast")
-    draft.request.allow("amiss", "compare", "versus", "between")
+    draft.request.allow("amiss", "compare", "versus", "between", *["except"] * draft.sheet.says("sets_apart"))
     if draft.earlier.ask == "time" and not draft.request.parts:
         return draft.earlier
     if lookup.against and draft.says(*FAILING):
@@ -161,6 +165,13 @@ def _figures(draft: Draft, lookup: Lookup, *, is_judged: bool) -> Lookup:
     if is_judged and (statistic in ("ppk", "rate") or not (says(*_OF_VALUES) or is_ranked or lists_passes)):
         request.allow("versus", "or")
         return replace(lookup, ask="failures", statistic=statistic)
+    if statistic == "count":
+        # A count has no place for an input that selects nothing.
+        sheet.used -= {
+            index
+            for index, named in request.mentions.items()
+            if named[0].name in draft.inputs and sheet.has(index, "firm")
+        }
     if says("rate") and not lookup.among.where:
         request.disallow("rate")
     if says(*FAILING, "passed") or (is_about_failures(draft.earlier) and sheet.where("them")):

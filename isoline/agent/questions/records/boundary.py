@@ -9,7 +9,6 @@ from isoline.agent.questions.levers import pulls_levers
 from isoline.agent.questions.reading import Declined, Memory, Reading, Unclear, unanswered
 from isoline.agent.questions.records.asks import lookup_asked
 from isoline.agent.questions.records.draft import Draft
-from isoline.agent.questions.records.naming import holds_identifier
 from isoline.agent.questions.records.points import ModelReader, read_for_model
 from isoline.agent.questions.records.request import FAILING, STATISTICS, TIMING, Request
 from isoline.agent.questions.records.sheet import Sheet
@@ -22,40 +21,71 @@ from isoline.explainers.query import COST, Query
 
 # An input with so few values is a setting, such as a test's age, by which records can be picked.
 _MOST_SETTINGS = 20
+_STILL_OPEN = "The last question is still open. What is the whole question?"
 
 
-def read_turn(model: Model, text: str, memory: Memory, read: ModelReader) -> Reading:
-    """`read` is the reader of questions for the model."""
+def read_turn(model: Model, text: str, memory: Memory, read: ModelReader, *, is_adrift: bool) -> Reading:
+    """`read` is the reader of questions for the model. `is_adrift` if the last question, on records, got no answer."""
     text = in_figures(text)
     last = memory.query if memory.query and memory.query.lookup else None
     try:
         sheet = Sheet(model, text, expects_heat=bool(last and last.lookup and last.lookup.among.heats))
         request = Request(sheet, last)
+        if is_adrift and (
+            sheet.says("points_back")
+            or sheet.says("of_those")
+            or (sheet.says("continues") and not (last or request.heats))
+        ):
+            raise Unclear(_STILL_OPEN, (0, len(text)))
         is_sure = _is_surely_records(request)
-        is_possible = (is_sure or _leans_to_records(request)) and not _is_for_model(request, memory)
-        if is_possible and (reading := _looked_up(request, memory, is_sure=is_sure)):
-            return reading
-        reading = read_for_model(request, memory, read)
+        if is_sure and not last and sheet.says("of_those") and not (sheet.where("records") or request.heats):
+            raise Unclear(f"Which {sheet.heats.nouns}? What is the whole question?", (0, len(text)))
+        is_possible = (is_sure or _leans_to_records(request, memory)) and not _is_for_model(request, memory)
+        try:
+            reading = _looked_up(request, memory) if is_possible else read_for_model(request, memory, read)
+        except (Unclear, Declined):
+            if not is_possible:
+                raise
+            refuse_other_tasks(Wording(model, text))
+            if is_sure or _stays_with_records(request, memory):
+                raise
+            reading = read_for_model(request, memory, read)
+            if _is_fragment(request) and _is_guess(reading):
+                raise
+        if is_adrift and reading.query and not (reading.of_records or reading.is_cued or sheet.where("output")):
+            raise Unclear(_STILL_OPEN, (0, len(text)))
     except (Unclear, Declined, IsolineError) as reason:
         return replace(unanswered(reason, text, memory), of_records=True)
-    is_private = reading.of_records or sheet.where("heat", "period") or holds_identifier(sheet.heats, text)
+    is_private = reading.of_records or sheet.where("heat", "period") or sheet.may_name_heat()
     return replace(reading, of_records=bool(is_private or (is_sure and not reading.query)))
 
 
-def _looked_up(request: Request, memory: Memory, *, is_sure: bool) -> Reading | None:
-    """None if it only leant towards the records, and has words that a lookup has no place for."""
-    sheet, last = request.sheet, memory.query or Query("about")
-    try:
-        if request.doubt:
-            raise request.doubt
-        draft = Draft(request)
-        query = draft.query(lookup_asked(draft))
-    except (Unclear, Declined):
-        refuse_other_tasks(Wording(sheet.model, sheet.text))
-        is_history = sheet.where("past") and sheet.where("output") and not memory.point
-        if is_sure or is_history or (sheet.where("records") and request.thresholds) or not request.unread():
-            raise
-        return None
+def _stays_with_records(request: Request, memory: Memory) -> bool:
+    """Of a turn that only leant towards them, and could not be read as a lookup."""
+    sheet = request.sheet
+    is_history = sheet.where("past") and sheet.where("output") and not memory.point
+    is_filtered = request.says("spread", "count", "rate") and any(threshold.side for threshold in request.thresholds)
+    return bool(is_history or is_filtered or (sheet.where("records") and request.thresholds) or not request.unread())
+
+
+def _is_fragment(request: Request) -> bool:
+    """It follows a lookup of many heats, and cannot stand alone. After one heat, it may be a what-if."""
+    sheet, earlier = request.sheet, request.earlier
+    is_of_many = request.has_last and not (earlier.among.heats or earlier.most == 1)
+    return is_of_many and (sheet.says("continues") or not sheet.where("output"))
+
+
+def _is_guess(reading: Reading) -> bool:
+    """What the model's reader makes of names and values with no clear cue."""
+    return not reading.is_cued if reading.query else reading.status == "clarify" and not reading.has_levers
+
+
+def _looked_up(request: Request, memory: Memory) -> Reading:
+    last = memory.query or Query("about")
+    if request.doubt:
+        raise request.doubt
+    draft = Draft(request)
+    query = draft.query(lookup_asked(draft))
     # Limits that were stated, and what was said of the plant, outlast a lookup.
     units = {name: unit for name, unit in last.units.items() if name == COST} | dict(query.units)
     kept = replace(query, limits=draft.limits or request.last.limits, costs=last.costs, given=last.given, units=units)
@@ -76,11 +106,16 @@ def _is_surely_records(request: Request) -> bool:
     return bool(is_selected or counts_passes or is_timed or goes_on or is_cued)
 
 
-def _leans_to_records(request: Request) -> bool:
+def _leans_to_records(request: Request, memory: Memory) -> bool:
     sheet, says = request.sheet, request.says
+    if memory.query and not request.has_last and request.thresholds and not sheet.where("past", "records"):
+        # "Nickel 0.5 max" goes on with the model.
+        return says("count", "rate")
     is_cued = says("spread", "count", "rate", "time", "since_when") or sheet.says("leaning") or request.parts.periods
     relates_two = sheet.where("input") and sheet.where("output")
-    is_past = sheet.where("past") and (request.thresholds or says("summary", "passed") or sheet.says("one_heat"))
+    is_past = sheet.where("past") and (
+        request.thresholds or says("summary", "passed") or sheet.says("one_heat") or sheet.says("history")
+    )
     return bool(is_cued or is_past or ((says("trend") or request.has_last) and not relates_two))
 
 
@@ -119,9 +154,17 @@ def _states_a_point(request: Request) -> bool:
         return False
     settings = [np.unique(sheet.heats.values(threshold.variable.name)) for threshold in values]
     pairs = zip(values, settings, strict=True)
-    are_settings = all(len(own) <= _MOST_SETTINGS and threshold.values[0] in own for threshold, own in pairs)
+    rare = [t for t, own in pairs if t.values[0] not in own or (len(own) > _MOST_SETTINGS and t.values[0])]
+    is_recorded = _is_fragment(request) or sheet.says("history")
+    if rare and is_recorded and not (request.heats or request.parts.periods):
+        question = f"To select records, give a range of {rare[0].variable.label}. Or shall I predict at that value?"
+        raise Unclear(question, (0, 0), agreed="predict")
     is_asked = says(*STATISTICS, *TIMING, *FAILING, "summary") or sheet.says("records") or request.parts.periods
-    return bool(request.heats) or not (are_settings and (is_asked or (request.has_last and sheet.says("continues"))))
+    return (
+        bool(request.heats)
+        or bool(rare)
+        or not (is_asked or is_recorded or (request.has_last and sheet.says("continues")))
+    )
 
 
 def _goes_on_with_model(request: Request, memory: Memory) -> bool:

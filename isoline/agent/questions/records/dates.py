@@ -38,7 +38,9 @@ _FORMS = [
     ("month", r"{figures}[-/](?P<month>0[1-9]|1[0-2])"),
     ("month", r"(?P<month>0?[1-9]|1[0-2])/{figures}"),
     ("seven", r"(?P<part>first|second|third|last) week (?:of|in) {month}{year}"),
-    ("quarter", r"(?P<part>last) quarter of {figures}"),
+    ("end", r"(?P<part>first|last) {count} (?P<unit>day|week)s (?:of|in) {month}{year}"),
+    ("end", r"(?P<part>first|last) {count} (?P<unit>week|month)s (?:of|in) (?:the year|{figures})"),
+    ("quarter", r"(?P<part>last) quarter of (?:the year|{figures})"),
     ("half", r"{ordinal} half(?: of (?:the year|{month}))?{year}(?! of)"),
     ("day", r"(?:between (?=\w+ and ))?{day}{until}(?: of |[ -])?{month}{year}"),
     (
@@ -47,7 +49,7 @@ _FORMS = [
     ),
     ("month", r"(?:the month of |(?P<back>last) |this )?{month}{year}"),
     ("quarter", r"(?:Q|quarter )(?P<part>[1-4]){year}"),
-    ("quarter", r"{ordinal} quarter(?: of the year)?{year}"),
+    ("quarter", r"{ordinal} (?:quarter|trimester)(?: of the year)?{year}"),
     ("half", r"H(?P<part>[12]){year}"),
     ("week", r"(?:(?:iso |calendar )?week|wk|cw|kw|w) ?(?P<part>\d\d?){year}"),
     ("rolling", r"(?:last|past|previous|latest|recent) {count} (?P<unit>day|week|wk|month|mth|quarter|year|yr)s?"),
@@ -55,7 +57,12 @@ _FORMS = [
     ("current", r"(?:(?:this|current) {unit}(?: to date)?|today)"),
     ("current", r"{unit}[ -]to[ -]date"),
     ("current", r"(?P<unit>[ymq])td"),
-    ("current", r"(?:since the (?:start|beginning) of|over|during|through|throughout) the (?P<unit>year)"),
+    ("current", r"since the (?:start|beginning) of the (?P<unit>year)"),
+    (
+        "current",
+        r"(?:(?:over|during|through(?:out)?|across|for|all) the|whole|full|all) (?P<unit>year)(?! \d)",
+    ),
+    ("previous", r"(?:{count}|an?) {unit}s? (?:ago|back)"),
     ("previous", r"(?:(?:last|previous) {unit}(?! of)|yesterday)"),
     ("year", r"(?:(?<=\bin )|(?<=since )|(?<=during )|(?<=year )){figures}"),
 ]
@@ -75,6 +82,8 @@ class Stretch:
 
     days: Callable[[int], Days]
     year: int | None = None
+    # Of "this month" and its like.
+    unit: str = ""
 
     def latest(self, by: date) -> Days:
         """As it last began on or before a day."""
@@ -117,7 +126,7 @@ def _is_verb(match: re.Match[str]) -> bool:
 
 def _stretch(form: str, said: dict[str, str]) -> Stretch:
     if form in ("rolling", "current", "previous"):
-        return Stretch(lambda _: _relative(form, said), today().year)
+        return Stretch(lambda _: _relative(form, said), today().year, _unit(said) * (form == "current"))
     month, part = _month(said.get("month", "")), said.get("part", "0").casefold()
     number = _LAST if part == "last" else _ORDINALS.get(part) or int(part)
 
@@ -131,6 +140,12 @@ def _stretch(form: str, said: dict[str, str]) -> Stretch:
             first, last = _months(year, month, 1)
             first = last - 6 * DAY if number == _LAST else first + 7 * (number - 1) * DAY
             return first, first + 6 * DAY
+        if form == "end":
+            first, last = _months(year, month or 1, 1 if month else 12)
+            if _unit(said) == "month":
+                return _months(year, 13 - _count(said) if number == _LAST else 1, _count(said))
+            length = (_count(said) * _DAYS_IN[_unit(said)] - 1) * DAY
+            return (last - length, last) if number == _LAST else (first, first + length)
         if form == "half" and month:
             first, last = _months(year, month, 1)
             return (first, first.replace(day=15)) if number == 1 else (first.replace(day=16), last)
@@ -154,10 +169,21 @@ def _typed(match: re.Match[str]) -> Stretch:
     return Stretch(lambda year: (date(year, month, day),) * 2, year)
 
 
+def _unit(said: dict[str, str]) -> str:
+    return next(name for name in (*_DAYS_IN, *_MONTHS_IN) if name.startswith(said["unit"][:1].casefold()))
+
+
+def _count(said: dict[str, str]) -> int:
+    count = said.get("count", "").casefold() or "1"
+    return _COUNTS.index(count) + 1 if count in _COUNTS else int(count)
+
+
+def previous(unit: str) -> Stretch:
+    return _stretch("previous", {"unit": unit})
+
+
 def _relative(form: str, said: dict[str, str]) -> Days:
-    now, count = today(), said.get("count", "").casefold() or "1"
-    unit = next(name for name in (*_DAYS_IN, *_MONTHS_IN) if name.startswith(said["unit"][:1].casefold()))
-    times = _COUNTS.index(count) + 1 if count in _COUNTS else int(count)
+    now, unit, times = today(), _unit(said), _count(said)
     if form == "rolling" or unit == "fortnight":
         if unit in _DAYS_IN:
             return now - (times * _DAYS_IN[unit] - 1) * DAY, now
@@ -165,10 +191,11 @@ def _relative(form: str, said: dict[str, str]) -> Days:
         return first.replace(day=min(now.day, last.day)) + DAY, now
     if unit in _DAYS_IN:
         start = now - now.weekday() * DAY if unit == "week" else now
-        return (start, now) if form == "current" else (start - _DAYS_IN[unit] * DAY, start - DAY)
+        first = start - times * _DAYS_IN[unit] * DAY
+        return (start, now) if form == "current" else (first, first + (_DAYS_IN[unit] - 1) * DAY)
     size = _MONTHS_IN[unit]
     month = now.month - (now.month - 1) % size
-    return (date(now.year, month, 1), now) if form == "current" else _months(now.year, month - size, size)
+    return (date(now.year, month, 1), now) if form == "current" else _months(now.year, month - times * size, size)
 
 
 def _months(year: int, month: int, count: int) -> Days:
@@ -182,6 +209,9 @@ def _month(said: str) -> int:
 
 
 def _year(said: str) -> int | None:
+    if said.casefold() == "this year" and today().month == 1:
+        # In January, "March this year" is the March that has been.
+        return None
     if said.casefold().endswith("year"):
         return today().year - said.casefold().startswith("last")
     figures = said.lstrip("'’")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from isoline.agent.questions.reading import Declined, Unclear
 from isoline.agent.questions.records.request import EXTREMES, FAILING, STATISTICS, TIMING, Request
 from isoline.agent.questions.records.selecting import opposite, selections
+from isoline.agent.questions.records.sheet import Sheet
 from isoline.agent.questions.records.thresholds import as_limit
 from isoline.agent.questions.scope import labels
 from isoline.data.units import convertible
@@ -13,6 +14,10 @@ from isoline.explainers.query import Limit, Query
 from isoline.explainers.records.validation import is_about_failures, specification
 
 _ASKING = (*STATISTICS, *TIMING, *FAILING, "passed", "summary", "differ", "why", "listed", "since_when")
+
+
+def _is_adjective(sheet: Sheet, index: int) -> bool:
+    return sheet.has(index, "output") and sheet.has(index - 1, "be", "'too") and not sheet.has(index - 2, "what")
 
 
 class Draft:
@@ -40,7 +45,7 @@ class Draft:
         """Whether it points back, or could not stand alone."""
         request, sheet = self.request, self.sheet
         nouns = [i for i in sheet.where("records") if not sheet.has(i - 1, "them")]
-        points_back = bool(sheet.where("them", "it", "'one")) and not nouns
+        points_back = request.keeps or (bool(sheet.where("them", "it", "'one")) and not nouns)
         has_subject = request.mentions or nouns or request.parts or request.thresholds or request.heats
         return request.has_last and (sheet.says("continues") or points_back or not (self.has_ask and has_subject))
 
@@ -58,7 +63,7 @@ class Draft:
         is_of_inputs = is_of_columns and inputs and (self.inputs or not self.last.outputs)
         outputs = self.outputs or (() if is_of_inputs else implied or [v.name for v in self.model.outputs])
         outputs = tuple(dict.fromkeys(outputs))
-        self.request.allow(*["spec"] * is_judged, *["spec", "modal"] * bool(self.limits))
+        self.request.allow(*["spec"] * is_judged, *["spec", "modal", "'against"] * bool(self.limits))
         self._free_what_would_select(lookup)
         units = self._units((*outputs, *inputs))
         self.request.require_all_read()
@@ -80,6 +85,11 @@ class Draft:
             sheet.used -= vague - numbered - {*self.request.cues["fail"], *self.request.cues["passed"]}
         if not (lookup.most or lookup.by or lookup.per or lookup.against):
             sheet.used -= {index for index in self.extremes if sheet.has(index, "quality")}
+        if lookup.ask == "list" and not lookup.most:
+            # "Which batches were soft?" does not say how soft.
+            sheet.used -= {index for index in self.request.mentions if _is_adjective(sheet, index)} - set(
+                self.request.cues["below_spec"] + self.request.cues["above_spec"]
+            )
         if self.outputs and self.inputs and lookup.ask != "contrast" and not (lookup.most or sheet.where("and", "',")):
             # "The yield of aged samples" does not ask for their age.
             sheet.used -= {
@@ -90,15 +100,18 @@ class Draft:
 
     def selections(self, *, afresh: bool = False) -> list[Selection]:
         request, sheet = self.request, self.sheet
-        kept = tuple(condition for condition in self.earlier.among.where if condition.name not in self.categories)
-        base = Selection() if afresh else replace(self.earlier.among, heats=(), where=kept)
+        kept = tuple(one for one in self.earlier.among.where if one.name not in {*self.categories, *request.lifted})
+        is_whole = sheet.says("whole") and not (request.lifted or request.parts or sheet.where("them") or self.has_ask)
+        base = Selection() if afresh or is_whole else replace(self.earlier.among, heats=(), where=kept)
         compares = bool(sheet.free("compare", "versus", "between")) or self.says("differ", "moved")
         if len(request.parts.periods) > 1 and self.says("passed") and self.says(*FAILING) and not compares:
             raise Declined("I can judge one period at a time. Ask for each alone.")
+        if is_added := self.follows and sheet.says("adds"):
+            request.parts.take_in(base)
         sides = selections(request.parts, base, compares=compares)
         if len(sides) == 1 and self.follows and request.parts and sheet.free("compare", "versus"):
             return [base, *sides]
-        is_listed = sheet.where("and", "',")
+        is_listed = is_added or sheet.where("and", "',")
         if len(sides) == 2 and not (compares or self.extremes or request.parts.is_split or is_listed):
             raise Declined("I can take one stretch of a value or of the calendar at a time. Ask for each alone.")
         return sides

@@ -1,7 +1,7 @@
 """The heats that a text names: "heat 24817", "H26-0412", "batches 17B and 18A", "#24817", "row 12"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from isoline.agent.questions.records.vocabulary import RECORD_NOUNS
 from isoline.data.glossary import plain_words
@@ -13,7 +13,7 @@ _WORD = re.compile(r"#? ?\w+(?:[-/.]\w+)*|\S")
 _FILLING = frozenset({"no", "nos", "nr", "number", "numbers", "id", ".", ":", "="})
 _JOINING = frozenset({",", "and", "or", "&", "vs", "versus"})
 _DECIMAL = re.compile(r"\d+\.\d+|\d+(st|nd|rd|th)")
-# A shorter number is too common to give a heat away.
+# A shorter number that has a unit or a name beside it gives no heat away.
 _SHORTEST_TELLING = 4
 _WITH_UNIT = re.compile(r"[\d.]+-?(\D+)")
 
@@ -40,10 +40,14 @@ def named_heats(heats: Heats, text: str) -> Iterator[tuple[int, int, str]]:
             noun, last = "", ""
 
 
-def holds_identifier(heats: Heats, text: str) -> bool:
-    """Wherever it stands, and even if it is read as a value."""
-    words = (word[0].lstrip("# ") for word in _WORD.finditer(text))
-    return any(heats.identifiers.matches(word) for word in words if len(word) >= _SHORTEST_TELLING)
+def holds_identifier(heats: Heats, text: str, values: Collection[int]) -> bool:
+    """Wherever it stands, and even if it is read as a value. `values` are where those that are surely values end."""
+    words = ((match[0].lstrip("# "), match.end()) for match in _WORD.finditer(text))
+    return any(
+        heats.identifiers.matches(word)
+        for word, end in words
+        if len(word) >= _SHORTEST_TELLING or (any(map(str.isdigit, word)) and end not in values)
+    )
 
 
 def _is_identifier(heats: Heats, word: str, following: str, noun: str, *, is_led: bool) -> bool:

@@ -4,20 +4,46 @@ from functools import cached_property
 from typing import cast
 
 from isoline.agent.questions.reading import Declined, Unclear
-from isoline.agent.questions.records.selecting import Parts, read_latest, read_levels, read_periods
+from isoline.agent.questions.records.remarks import drop_remarks, is_harmless
+from isoline.agent.questions.records.selecting import (
+    Parts,
+    read_latest,
+    read_levels,
+    read_periods,
+    read_present,
+    read_then,
+)
 from isoline.agent.questions.records.sheet import Sheet
 from isoline.agent.questions.records.thresholds import Threshold, read_thresholds
 from isoline.agent.questions.records.vocabulary import CUES
 from isoline.agent.questions.scope import abilities, labels
+from isoline.data.units import unit_of
 from isoline.data.variables import Variable
 from isoline.explainers.lookups import Lookup, Period, Selection
 from isoline.explainers.query import Query
+from isoline.explainers.records.validation import is_about_failures
 
 EXTREMES = ("highest", "lowest", "best", "worst")
 STATISTICS = ("ppk", "rate", "count", "mean", "median", "spread")
 TIMING = ("time", "recheck", "accuracy", "trend")
 FAILING = ("fail", "below_spec", "above_spec")
-_IDLE = ("idle", "record", "records", "what", "how", "be", "aux", "we", "it", "them", "pause", "link", "dash", "factor")
+_IDLE = (
+    "idle",
+    "record",
+    "records",
+    "what",
+    "how",
+    "be",
+    "aux",
+    "we",
+    "it",
+    "them",
+    "pause",
+    "link",
+    "dash",
+    "factor",
+    "anytime",
+)
 _PERIODS = {"dai": "day", "day": "day", "wee": "week", "mon": "month", "qua": "quarter", "yea": "year", "ann": "year"}
 
 
@@ -25,6 +51,7 @@ class Request:
     """`last` is the question before, if that was about the records."""
 
     def __init__(self, sheet: Sheet, last: Query | None) -> None:
+        drop_remarks(sheet)
         self.sheet, self.last = sheet, last or Query("records")
         self.earlier = self.last.lookup or Lookup("summary")
         self.has_last = last is not None
@@ -32,6 +59,7 @@ class Request:
         self.heats = [sheet.tokens[index].name for index in sheet.where("heat")]
         sheet.used |= set(sheet.where("heat"))
         read_periods(sheet, self.parts, self.earlier.among if sheet.says("continues") else Selection())
+        read_then(sheet, self.parts, self.earlier.among)
         read_latest(sheet, self.parts)
         self.per: Period | None = None
         for match in sheet.find("per")[:1]:
@@ -49,13 +77,20 @@ class Request:
         self.doubt: Unclear | None = None
         bars = {index for match in sheet.find("bar") for index in (match.anchor, match.anchor + 1)}
         sheet.used |= bars
+        if last and len(sheet.where("number")) > 1:
+            sheet.take("superseded")
         # A doubt counts only if the question turns out to be about the records.
         try:
             read_levels(sheet, self.parts)
             expected = [*(one.name for one in self.earlier.among.where), *self.last.inputs, *self.last.outputs]
+            if is_about_failures(self.earlier) and (sheet.has(0, "versus") or sheet.where("spec", "floor", "ceiling")):
+                expected = [*self.last.outputs]
             self.thresholds = read_thresholds(sheet, [*(limit.name for limit in self.last.limits), *expected])
         except Unclear as doubt:
             self.doubt = doubt
+        read_present(sheet, self.parts)
+        self.keeps = bool(self._filters("same")) or any(sheet.has(m.start + 1, "'period") for m in sheet.find("same"))
+        self.lifted = self._filters("lifted")
         for cue in CUES:
             self.cues[cue] = [i for match in sheet.take(cue) for i in range(match.start, match.stop)]
         # The figure itself answers a yes or a no.
@@ -63,6 +98,27 @@ class Request:
         self.cues["fail"] += [
             t.place[0] for t in self.thresholds if t.side == "outside" and t.variable in sheet.model.outputs
         ]
+
+    def _filters(self, sign: str) -> set[str]:
+        """Those of the last question that are named so: "this supplier", "all ages"."""
+        filtered, found = {condition.name for condition in self.earlier.among.where}, set[str]()
+        for match in self.sheet.find(sign):
+            if names := filtered.intersection(variable.name for variable in self.sheet.tokens[match.anchor].variables):
+                is_split = sign == "lifted" and self.sheet.heats.variables[min(names)].levels
+                self.sheet.used |= set(range(match.start, match.stop - bool(is_split)))
+                found |= names
+        return found
+
+    @property
+    def is_complaint(self) -> bool:
+        sheet = self.sheet
+        openings = [sheet.clause(match.start).start for match in sheet.find("complaint", anywhere=True)]
+        is_told = any(not sheet.has(start, "be", "aux", "what", "how", "'if") for start in openings)
+        return (
+            len(self.heats) == 1
+            and is_told
+            and not (sheet.where("what", "how", "modal", "'any") or self.says("listed"))
+        )
 
     def says(self, *cues: str) -> bool:
         return any(self.cues[cue] for cue in cues)
@@ -101,23 +157,21 @@ class Request:
     def unread(self) -> list[int]:
         sheet = self.sheet
         left = [i for i in range(len(sheet.tokens)) if i not in sheet.used and not sheet.has(i, *_IDLE)]
-        return [index for index in left if not self._is_chatter(index)]
+        asking = {index for cue, places in self.cues.items() for index in places if cue != "idle"}
+        if self.heats and (self.says("why") or self.is_complaint):
+            # Whatever else is said of the heat, the answer is its explanation, if it is known of what.
+            plain = ("word", "or") if sheet.where("output") else ("ordinary", "or")
+            left = [i for i in left if not sheet.has(i, *plain) or sheet.has(i, "not", "narrowing", "records")]
+        if any(unit_of(threshold.variable.unit).dimension == "length" for threshold in self.thresholds):
+            left = [index for index in left if not sheet.has(index, "sized")]
+        return [index for index in left if not is_harmless(sheet, index, left, asking)]
 
-    def _is_chatter(self, index: int) -> bool:
-        """A remark cannot narrow a heat that is named. Elsewhere "for the customer" may narrow the records."""
-        sheet = self.sheet
-        if self.heats:
-            sentence = sheet.clause(index, "stop")
-            is_story = sentence.stop < len(sheet.tokens) - 1 and sheet.tokens[sentence.stop].text != "?"
-            is_plain = sheet.has(index, "chatter") or (
-                self.says("why") and sheet.has(index, "ordinary") and not sheet.has(index, "not", "'next", "'previous")
-            )
-            return is_plain or (is_story and sheet.tokens[index].kind == "word")
-        return (
-            sheet.has(index, "chatter")
-            and sheet.has(sheet.clause(index).start, "chatter", "we")
-            and not sheet.has(index - 1, "'for", "'from", "'in", "by", "record")
+    def _lacks_subject(self, last: int) -> bool:
+        """No column is named, so unread words that end here would be the one that is asked for."""
+        is_whole = last + 1 == len(self.sheet.tokens) or self.sheet.has(
+            last + 1, "'of", "'on", "'for", "'in", "'when", "by", "pause"
         )
+        return is_whole and not (self.sheet.where("output") or self.has_last)
 
     def require_all_read(self) -> None:
         sheet = self.sheet
@@ -137,6 +191,11 @@ class Request:
             raise Declined(
                 f"I cannot apply {said!r} here. Select the records by one period, and by filters that all hold."
             )
+        is_wanted = first - 1 in (*self.cues["mean"], *self.cues["median"]) or (
+            sheet.has(first - 2, "what") and sheet.has(first - 1, "be")
+        )
+        if (is_wanted or (first == 1 and sheet.has(0, "what"))) and self._lacks_subject(last):
+            raise Declined(f"The records have no {said!r}. {abilities(sheet.model)}")
         first -= sheet.has(first - 1, "'for", "'on", "'in", "'from", "'with", "'at")
         question = f"I cannot apply {said!r} to the records. Answer without it?"
         raise Unclear(question, sheet.span(first, last), agreed="")

@@ -9,9 +9,10 @@ from itertools import pairwise
 from isoline.agent.questions.reading import Declined, Unclear
 from isoline.agent.questions.records import dates
 from isoline.agent.questions.records.dates import DAY
-from isoline.agent.questions.records.sheet import Sheet
+from isoline.agent.questions.records.sheet import Sheet, may_be_absent
 from isoline.agent.questions.scope import choices
 from isoline.explainers.lookups import Condition, Selection
+from isoline.explainers.records.phrasing import day_words
 
 Ends = tuple[date | None, date | None]
 _YEAR = 365 * DAY
@@ -35,10 +36,20 @@ class Parts:
     def add(self, condition: Condition) -> None:
         self.conditions.setdefault(condition.name, []).append(condition)
 
+    def take_in(self, earlier: Selection) -> None:
+        """For "October too"."""
+        if self.periods and (earlier.first_day or earlier.last_day):
+            self.periods = sorted(
+                {*self.periods, (earlier.first_day, earlier.last_day)}, key=lambda ends: ends[0] or date.min
+            )
+        for condition in earlier.where:
+            if condition.levels and condition.name in self.conditions:
+                self.conditions[condition.name].insert(0, condition)
+
 
 def read_periods(sheet: Sheet, parts: Parts, earlier: Selection) -> None:
-    stretches = {index: sheet.stretches[sheet.tokens[index].start] for index in sheet.where("period")}
     newest = (sheet.heats.period() or [dates.today()])[-1]
+    stretches = {index: _meant(sheet, index, newest) for index in sheet.where("period")}
     # After "March 2024", "April" is that year's.
     years = [stretch.year for stretch in stretches.values() if stretch.year and stretch.year != dates.today().year]
     years += [day.year for day in (earlier.first_day,) if day and day < newest - _YEAR]
@@ -65,6 +76,33 @@ def read_periods(sheet: Sheet, parts: Parts, earlier: Selection) -> None:
     sheet.used |= set(stretches)
     found |= {index: [stretch.latest(by)] for index, stretch in stretches.items()}
     parts.periods = [ends for index in sorted(found) for ends in found[index]]
+
+
+def read_then(sheet: Sheet, parts: Parts, earlier: Selection) -> None:
+    """The time before or after the last question's period."""
+    if earlier.first_day and sheet.take("before_then"):
+        parts.periods.append((None, earlier.first_day - DAY))
+    if earlier.last_day and sheet.take("after_then"):
+        parts.periods.append((earlier.last_day + DAY, None))
+
+
+def _meant(sheet: Sheet, index: int, newest: date) -> dates.Stretch:
+    """ "This month", when it has only just begun and the records end in the last, may well mean that one."""
+    stretch = sheet.stretches[sheet.tokens[index].start]
+    if stretch.unit in ("", "day", "fortnight") or len(sheet.where("period")) > 1:
+        return stretch
+    before = dates.previous(stretch.unit)
+    first, last = before.latest(newest)
+    is_new_year = stretch.unit == "year" and dates.today().month == 1
+    if first <= newest <= last and is_new_year:
+        return before
+    if first <= newest <= last:
+        question = f"The records end on {day_words(newest)}. Do you mean last {stretch.unit}?"
+        raise Unclear(question, sheet.span(index), agreed=f"last {stretch.unit}")
+    if is_new_year and newest > last and (sheet.heats.period() or [newest])[0] <= last:
+        years = [str(last.year), str(last.year + 1)]
+        raise Unclear(f"Which year: {' or '.join(years)}?", sheet.span(index), lead="in", choices=years)
+    return stretch
 
 
 def read_latest(sheet: Sheet, parts: Parts) -> None:
@@ -105,6 +143,9 @@ def read_levels(sheet: Sheet, parts: Parts) -> None:
             and variable.name in {*parts.conditions, *barred}
         )
         is_barred = sheet.has(lead, "not", "except") or (is_barred and is_listed)
+        for match in (match for match in sheet.find("left_out") if match.anchor == index):
+            is_barred, lead = True, match.start
+            sheet.used.add(match.stop - 1)
         sheet.used |= {index, *[lead] * (is_barred or is_listed)}
         sheet.used |= {
             i
@@ -117,6 +158,14 @@ def read_levels(sheet: Sheet, parts: Parts) -> None:
             parts.add(Condition(variable.name, levels=(level,)))
     for name in barred.keys() - parts.conditions.keys():
         parts.add(opposite(sheet, Condition(name, levels=tuple(barred[name]))))
+
+
+def read_present(sheet: Sheet, parts: Parts) -> None:
+    """ "Mixes with fly ash" have some."""
+    for match in sheet.find("present"):
+        if may_be_absent(name := sheet.tokens[match.anchor]) and match.anchor not in sheet.used:
+            parts.add(Condition(name.variable.name, low=0.0, strict=True))
+            sheet.used.add(match.anchor)
 
 
 def selections(parts: Parts, base: Selection, *, compares: bool) -> list[Selection]:

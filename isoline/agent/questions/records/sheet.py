@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 
-from isoline.agent.questions.mentions import is_firm, is_name, settle_mentions
+from isoline.agent.questions.mentions import is_firm, is_name, name_words, settle_mentions
 from isoline.agent.questions.patterns import Match, Symbols, word_class
 from isoline.agent.questions.records.dates import Stretch, stretches, whole_year
-from isoline.agent.questions.records.naming import named_heats, record_nouns
+from isoline.agent.questions.records.naming import holds_identifier, named_heats, record_nouns
 from isoline.agent.questions.records.vocabulary import CLASSES, PATTERNS, QUALITIES, RECORD_NOUNS, phrases
+from isoline.data.glossary import plain_words
 from isoline.estimators.memo import per_model
 from isoline.estimators.model import Model
 from isoline.explainers.records.heats import heats_of
@@ -21,6 +22,7 @@ from isoline.language.tokens import Token
 _MASK = "§"
 _DEGREES = frozenset({"quality", "poorly", "so", "up", "down", "highest", "lowest"})
 _OWN = frozenset(CLASSES) - {"chatter", "amiss", "so"}
+_NONE = ("no", "without", "zero")
 _LONGEST_QUOTE = 40
 _MOST_PPK = 3
 _SHORTEST_UNKNOWN_HEAT = 4
@@ -33,6 +35,9 @@ def _language(model: Model) -> tuple[Model, Lexicon]:
     columns.inputs = (*model.inputs, *(derived.variable for derived in model.card.practice.derived))
     table, own = phrases(), sorted(record_nouns(heats_of(model)) - RECORD_NOUNS)
     table |= {"record": [*table["record"], *own], "records": [*table["records"], *(w for w in own if w.endswith("s"))]}
+    # "Anneal date" says that every coil was annealed, so the verb selects none.
+    stages = [word for word in plain_words(model.ledger.date_name).split() if word.isalpha() and len(word) > 3]
+    table["idle"] = [*table["idle"], *(f"{word}+" for word in stages if word not in RECORD_NOUNS)]
     return columns, Lexicon(columns, table, typos=True)
 
 
@@ -48,6 +53,11 @@ class Sheet:
         for index in self.where("number"):
             self.tokens[index] = self._as_label(index, expects_heat)
             self._row[index] = _symbols(self.tokens[index])
+
+    def drop(self, places: set[int]) -> None:
+        """Before any word is ticked off."""
+        self.tokens = [token for index, token in enumerate(self.tokens) if index not in places]
+        self._row = list(map(_symbols, self.tokens))
 
     def has(self, index: int, *symbols: str) -> bool:
         return 0 <= index < len(self._row) and not self._row[index].isdisjoint(symbols)
@@ -91,6 +101,15 @@ class Sheet:
         start = max((end + 1 for end in ends if end < index), default=0)
         return range(start, min((end for end in ends if end >= index), default=len(self.tokens)))
 
+    def may_name_heat(self) -> bool:
+        def is_value(index: int) -> bool:
+            token, beside = self.tokens[index], (index - 1 - self.has(index - 1, "'at", "'=", "'to"), index + 1)
+            owners = [variable for i in beside if self.has(i, "firm") for variable in self.tokens[i].variables]
+            return bool(token.unit) or any(plausible(token, variable, 0.1) for variable in owners)
+
+        numbers = [self.tokens[index] for index in self.where("number") if is_value(index)]
+        return holds_identifier(self.heats, self.text, {i for n in numbers for i in range(n.start + 1, n.end + 1)})
+
     def _tokenised(self) -> list[Token]:
         text, marked = self.text.replace(_MASK, " "), dict[int, Token]()
 
@@ -109,7 +128,7 @@ class Sheet:
             text = mask(start, end, "heat", name)
         columns, lexicon = _language(self.model)
         tokens = [part for token in lexicon.tokenise(text) for part in _parted(token, lexicon)]
-        tokens = [marked.get(token.start) or _as_meant(token, lexicon) for token in tokens]
+        tokens = [marked.get(token.start) or _as_meant(token, lexicon, columns) for token in tokens]
         return _in_context(settle_mentions(tokens, columns))
 
     def _as_label(self, index: int, expects_heat: bool) -> Token:
@@ -144,12 +163,19 @@ class Sheet:
 
 def _in_context(tokens: list[Token]) -> list[Token]:
     for index, (token, after) in enumerate(pairwise(tokens)):
+        goes_on = index > 1 and token.text in ("or", "nor") and tokens[index - 2].has("none")
         if token.text.casefold() == "most" and after.kind == "output":
             tokens[index] = replace(token, tags=token.tags | {"highest"})
+        elif (token.text.casefold() in _NONE or goes_on) and after.kind == "input" and may_be_absent(after):
+            tokens[index] = Token("number", token.text, token.start, token.end, frozenset({"none"}), value=0.0)
         elif token.text.casefold() == "shift" and after.text == "in":
             # "A shift in yield" is not the column of that name.
             tokens[index] = replace(token, kind="word", variables=())
     return tokens
+
+
+def may_be_absent(name: Token) -> bool:
+    return all(variable.low == 0 and not variable.levels for variable in name.variables)
 
 
 def _parted(token: Token, lexicon: Lexicon) -> list[Token]:
@@ -166,13 +192,13 @@ def _parted(token: Token, lexicon: Lexicon) -> list[Token]:
     )
 
 
-def _as_meant(token: Token, lexicon: Lexicon) -> Token:
+def _as_meant(token: Token, lexicon: Lexicon, model: Model) -> Token:
     """A word of these tables stays a word although it is part of a name: "coils" is no coiling temperature."""
     word = token.text.casefold()
     if word in QUALITIES and (quality := lexicon.tokenise(QUALITIES[word])[0]).kind == "output":
         return replace(token, kind="output", variables=quality.variables, tags=frozenset({"poorly", "so"}))
     if (
-        token.kind == "word"
+        token.kind in ("word", "unit")
         and word.endswith("s")
         and len(word) > 3
         and (one := lexicon.tokenise(word[:-1])[0]).kind == "level"
@@ -185,7 +211,9 @@ def _as_meant(token: Token, lexicon: Lexicon) -> Token:
         or (token.kind == "unit" and token.has("'day", "'%", "idle"))
     ):
         token = Token("word", token.text, token.start, token.end, token.tags - {"partial", "weak", "ambiguous"})
-    is_own = token.kind == "word" and any(tag in _OWN or tag.startswith("'") for tag in token.tags)
+    # A cue's word that is also shop talk for a result, such as "impact", may still be its name.
+    is_kin = any(token.has(f"kin {part}") for output in model.outputs for part in name_words(output))
+    is_own = token.kind == "word" and any(tag in _OWN or (tag.startswith("'") and not is_kin) for tag in token.tags)
     return replace(token, tags=token.tags | {"common"}) if is_own else token
 
 

@@ -76,16 +76,21 @@ def meant_heats(draft: Draft) -> tuple[str, ...]:
 def of_heats(draft: Draft, names: tuple[str, ...]) -> Lookup:
     request, sheet, says, places = draft.request, draft.sheet, draft.says, draft.sheet.where("heat")
     is_one = len(names) == 1
-    is_beside_rest = is_one and bool(sheet.where("versus", "compare")) and says("mean", "summary", "rest")
-    asks_why = says("why", "differ", "accuracy") or is_beside_rest
-    if not draft.has_ask and draft.earlier.ask == "cause":
+    is_beside_rest = (
+        is_one
+        and bool(sheet.where("versus", "compare"))
+        and (says("mean", "summary", "rest") or bool(sheet.where("'good")))
+    )
+    asks_why = says("why", "differ", "accuracy") or is_beside_rest or request.is_complaint
+    if not (draft.has_ask or asks_why) and draft.earlier.ask == "cause":
         asks_why = not (draft.inputs or sheet.where("be", "aux", "compare", "versus"))
     if says("why") and not is_one and not sheet.where("versus"):
         span = sheet.span(places[0], places[-1]) if places else None
         raise Unclear("I explain one heat at a time. Which first?", span, " heat", names)
     if not is_beside_rest:
         request.disallow(*STATISTICS, *(cue for cue in TIMING if cue != "accuracy"), *["rest"] * (not asks_why))
-    request.allow("amiss", "spec", *["compare", "versus", "between"] * (asks_why or not is_one))
+    request.allow("amiss", "spec", *["versus", "between"] * (asks_why or not is_one))
+    request.allow(*["compare"] * (asks_why or not is_one or bool(sheet.where("'both"))))
     request.allow(*["modal", "by", "above", "below"] * asks_why)
     own = [threshold for threshold in request.thresholds if draft.is_output(threshold.variable.name)]
     draft.inputs += (*draft.categories, *(t.variable.name for t in request.thresholds if t not in own))

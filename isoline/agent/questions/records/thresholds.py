@@ -77,6 +77,10 @@ def _threshold(sheet: Sheet, variable: Variable, numbers: list[Token], role: str
     if sheet.has(place[0], "not") and side in _OPPOSITE:
         side, strict = _OPPOSITE[side], not strict
     values = tuple(tidy(own_value(number, variable) or 0.0) for number in numbers)
+    if not side and sheet.has(place[0] - 1, "except", "not") and values[0] in (variable.low, variable.high):
+        # "Ignoring the 7-day tests" leaves those above, if none are younger.
+        side, strict = "above" if values[0] == variable.low else "below", True
+        sheet.used.add(place[0] - 1)
     return Threshold(
         variable,
         "outside" if any(sheet.has(i, "'outside") for i in words) else side,
@@ -103,6 +107,7 @@ def _owner(sheet: Sheet, number: Token, first: int, last: int, expected: Sequenc
     after = last + 1 + sheet.has(last + 1, "'of", "'in", "'on", "'for", "spec")
     # In "Si over 0.9 Mg under 0.8", Mg has a number of its own.
     is_spoken_for = sheet.has(after + 1, "above", "below", "between", "number") and sheet.has(before, "name")
+    is_spoken_for = is_spoken_for and not number.has("none")
     places = [
         i for i in (*range(first, last + 1), *[after] * (not is_spoken_for), before) if sheet.has(i, "input", "output")
     ]

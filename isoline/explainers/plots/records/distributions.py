@@ -65,7 +65,7 @@ def draw_histogram(
         canvas.legend += axes.plot(
             own, height, _MARKERS[place % len(_MARKERS)], ms=9, color=RED, mec="white", label=label
         )
-    axes.set(xlabel=canvas.axis(name), ylabel="Tests" if book.has_repeats else f"{book.noun.capitalize()}s")
+    axes.set(xlabel=canvas.axis(name), ylabel="Tests" if book.has_repeats else book.nouns.capitalize())
     axes.set_ylim(0, 1.05 * max(floor.max(), 1))
     axes.yaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
     axes.grid(True, axis="y")

@@ -43,7 +43,7 @@ def summary(facts: SummaryFacts) -> list[Panel]:
     if facts.is_count and lines:
         is_share = lookup.statistic == "rate" and all(line.pool for line in lines)
         values = [line.share if is_share else line.heats for line in lines]
-        axis = f"Share of {facts.book.noun}s (%)" if is_share else f"{facts.book.noun.capitalize()}s"
+        axis = f"Share of {facts.book.nouns} (%)" if is_share else facts.book.nouns.capitalize()
         return [partial(draw_parts, parts=[line.of for line in lines], per=lookup.per, values=values, axis=axis)]
     if facts.is_count:
         pool = facts.book.select(whole.pool.among).entries if whole.pool else whole.entries

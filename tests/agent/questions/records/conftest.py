@@ -118,3 +118,18 @@ def understood(plants):
         return brief(reading)
 
     return last_turn
+
+
+@pytest.fixture(scope="session")
+def small_plant():
+    """Synthetic, with batch numbers that could be temperatures."""
+    random = np.random.default_rng(0)
+    columns = {
+        "Batch no": range(580, 640),
+        "Shift": random.choice(["Day", "Night"], 60),
+        "Tempering temp (°C)": random.uniform(550, 680, 60).round(),
+        "Hold time (min)": random.uniform(20, 90, 60).round(),
+        "Hardness (HV)": random.uniform(200, 300, 60).round(),
+        "Charpy energy (J)": random.uniform(20, 90, 60).round(),
+    }
+    return isoline.fit(pd.DataFrame(columns), ["Hardness", "Charpy energy"], estimator="cae-paper")

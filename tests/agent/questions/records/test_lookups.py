@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -126,3 +127,40 @@ def test_a_table_is_offered_a_question_about_its_records(plants, plant):
     chat = Chat(plants[plant])
     chat.ask(suggestions(chat.subject)[-1])
     assert chat.turns[0].steps[0].query.kind == "records"
+
+
+def test_in_january_the_year_is_that_of_the_records(plants, monkeypatch):
+    monkeypatch.setattr("isoline.agent.questions.records.dates.today", lambda: date(2027, 1, 2))
+    lookup = read_question(plants["press"], "Has yield shifted at any point during the year?").query.lookup
+    assert (lookup.ask, lookup.among.first_day, lookup.among.last_day) == ("time", date(2026, 1, 1), date(2026, 12, 31))
+
+
+@pytest.mark.parametrize(
+    ("question", "kind", "outputs"),
+    [
+        ("why is the impact so poor on batch 612?", "records", ("Charpy energy",)),
+        ("what's the impact of hold time?", "effect", ("Hardness", "Charpy energy")),
+        ("how does hold time impact hardness?", "effect", ("Hardness",)),
+        ("is hardness worse on nights than days?", "records", ("Hardness",)),
+    ],
+)
+def test_a_word_with_two_senses_is_read_by_its_place(small_plant, question, kind, outputs):
+    query = read_question(small_plant, question).query
+    assert (query.kind, query.outputs) == (kind, outputs)
+
+
+def test_answers_use_the_tables_own_word(small_plant):
+    text = Chat(small_plant).ask("how many had hardness over 250?").text
+    assert "batches" in text
+    assert "heat" not in text
+    assert small_plant.card.record_noun == "batches"
+
+
+@pytest.mark.parametrize(("header", "noun"), [("CoilID", "coil"), ("Schmelze", "heat"), ("<b>Acme</b> no", "record")])
+def test_a_headers_own_text_never_becomes_the_word(small_plant, header, noun):
+    assert replace(small_plant.ledger, label_name=header).noun == noun
+
+
+def test_the_specification_can_be_asked_for(plants):
+    assert "yield strength of at least 295 MPa" in Chat(plants["press"]).ask("What is the spec?").text
+    assert "No specification" in Chat(plants["mill"]).ask("What is the spec?").text
