@@ -104,6 +104,17 @@ def test_dates_that_cannot_be_read_are_not_called_absent(fit):
         ask(fit(table.assign(Date=table["Date"].dt.strftime("%b-%y"))), "time")
 
 
+def test_in_logs_a_heat_is_judged_by_ratios(fit):
+    table = log(heats=150)
+    table.loc[[10, 20], "Si"] = 1, 1.25
+    table[YIELD] = 1000 * np.exp(15 * (table["Si"] - 1) + np.random.default_rng(1).normal(0, 0.6, 150))
+    table.loc[[10, 20], YIELD] = 1000 / 30, 1000 * np.exp(15 * 0.25) * 10
+    model = fit(table)
+    assert model.fits["Yield"].in_logs
+    low, high = (ask(model, "cause", heats=(heat,)).facts[0].splits[0] for heat in ("24011", "24021"))
+    assert (low.verdict, low.left_is_ordinary, high.verdict) == ("nothing", False, "partly")
+
+
 def test_the_parts_of_a_low_heat_add_up_for_a_reader(fit):
     table = log()
     model = fit(table)

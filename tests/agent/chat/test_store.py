@@ -1,10 +1,12 @@
 import json
+import shutil
 import sqlite3
 import stat
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -14,6 +16,8 @@ from isoline.agent.conversations import SavedChat, Store, database
 from isoline.errors import StoreError, UnknownNameError
 
 VERSION_1 = Path(__file__).with_name("conversations_v1.sql")
+ABOUT_A_PLANT = Path(__file__).with_name("conversations_plant.sql")
+PLANT = Path(__file__).parents[2] / "estimators" / "version_2" / "plant.isoline"
 CHAT = [sys.executable, "-c", "from isoline.cli.app import main; main()", "chat"]
 POINT = "yield at 1.2 Mn and 2 Ni"
 
@@ -136,6 +140,22 @@ def test_a_version_1_store_still_resumes(home, monkeypatch, later):
     assert (saved.model, saved.turns, chat.model.name) == ("weld", 2, "weld-mo")
     assert chat.turns[0].steps[0].query.at == {"Mn": 1.4, "Mo": 0.5}
     assert chat.ask("what about 520 MPa?").query.limits[0].low == 520
+
+
+def test_stored_queries_about_records_and_costs_open_whole(home):
+    execute(home, ABOUT_A_PLANT.read_text("utf-8"))
+    (home / "conversation-models").mkdir()
+    shutil.copy(PLANT, home / "conversation-models")
+    chat = SavedChat.resume(Store().conversations()[0].id)
+    failures, cheapest = (turn.steps[0].query for turn in chat.turns)
+    among = failures.lookup.among
+    assert (among.first_day, among.last_day) == (date(2026, 1, 1), date(2026, 1, 31))
+    assert [(one.name, one.low, one.high, one.strict) for one in among.where] == [("Si", 0.9, float("inf"), True)]
+    assert (cheapest.costs, cheapest.aims, cheapest.rules[0].high) == ({"Mg": 30}, {"cost": "min"}, 1.9)
+    assert chat.context.steps[-1].query == cheapest
+    whole = chat.run(failures).facts[0].whole
+    assert (whole.failed, whole.heats) == (1, 22)
+    assert chat.run(cheapest).status == "answered"
 
 
 def test_a_newer_store_is_left_alone(home):

@@ -1,7 +1,7 @@
 """One heat's miss from the usual result, split into its inputs, the level at its date, and what is left."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Literal
 
@@ -125,15 +125,22 @@ def _split(model: TableModel, query: Query, output: str, tests: Entries, whole_h
 
     result, expected = float(results.mean()), usual + float(shares.sum()) + level
     misses = np.abs(model.fits[output].residuals[~is_own | is_own.all()])
-    scatter = float(model.moved_by(output, np.array(expected), np.quantile(misses, 0.9) / Z90) - expected)
+    # In logs, scatter reaches further up than down, so it is taken on the result's own side.
+    reach = math.copysign(Z95 * float(np.quantile(misses, 0.9)) / Z90, result - expected)
+    scatter = abs(float(model.moved_by(output, np.array(expected), reach)) - expected) / Z95
     beyond = float(np.mean(their_results <= result if result < usual else their_results >= result))
     limits = [limit for limit in specification(model, query) if limit.name == output]
     failed = any(not between(results, limit.low, limit.high).all() for limit in limits)
     outside = tuple(v.name for v, value in zip(model.inputs, row, strict=True) if not v.covers(value))
     # The few records that are like this one may all have been held out with it.
     gap = np.abs(model.mean(output, row[None]) - blind.mean(output, row[None]))[0]
-    is_usual = not failed and (beyond >= _UNUSUAL or abs(result - usual) < scatter)
-    verdict = "usual" if is_usual else _verdict(result - usual, parts, level, result - expected, scatter)
+    # The verdict weighs the parts as they were fitted: in logs, as ratios.
+    levels = np.array([usual, expected, result])
+    explained, left = np.diff(np.log(np.maximum(levels, 1e-300)) if model.fits[output].in_logs else levels).tolist()
+    squeeze = explained / (expected - usual) if expected != usual else 1.0
+    weighed = tuple(replace(part, size=squeeze * part.size) for part in parts)
+    is_usual = not failed and (beyond >= _UNUSUAL or abs(explained + left) < abs(reach) / Z95)
+    verdict = "usual" if is_usual else _verdict(explained + left, weighed, squeeze * level, left, abs(reach) / Z95)
     return Split(
         output,
         "outside" if outside else verdict,
