@@ -20,6 +20,8 @@ from isoline.errors import IsolineError, RecipeError
 MAX_CHARACTERS = 200_000
 MAX_ENTRIES = 100
 DATE_ORDERS = ("day-first", "month-first", "year-first")
+# The TOML reader's memory grows with the square of the parts in a key such as a.b.c, and no key here has over two.
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){20}""")
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,8 @@ class Recipe:
             raise RecipeError(f"A recipe may have {MAX_CHARACTERS:,} characters. Give the .toml file that fit wrote.")
         # Text pasted from a page or an email brings no-break spaces.
         text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\u00a0", " ")
+        if _DEEP_KEY.search(text):
+            raise RecipeError("The recipe has a name of over 20 parts joined by dots. Shorten it.")
         try:
             document = tomllib.loads(text)
         except (ValueError, RecursionError) as error:

@@ -43,6 +43,7 @@ def names(dataset):
         ("Status", ["OK", "NOK"] * 30),
         ("Tag", [f"K{serial}" for serial in SERIALS]),
         ("Heat", [f"24-{serial % 1000 + 100}" for serial in SERIALS]),
+        *(("Heat", [f"{serial:,}".replace(",", mark) for serial in SERIALS]) for mark in ",."),
         ("Made", pd.date_range("2024-01-01", periods=60)),
         ("Made", ["05.01.2024", "06.01.2024"] * 30),
         ("Made", 20240101 + CODES),

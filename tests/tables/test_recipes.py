@@ -244,3 +244,10 @@ def test_fit_replaces_only_a_recipe_that_nobody_has_edited(run):
     assert (Recipe.of(second).given, "# scrap" in second.read_text("utf-8")) == (("Mn", "Si"), True)
     assert run(*FIT, "--output", "yield")["recipe"] == "model.recipe-3.toml"
     assert path.read_text("utf-8") == edited
+
+
+@pytest.mark.parametrize("part", [".a", ' . "a\\""', ".'a'"])
+def test_a_key_of_many_parts_is_refused_before_it_is_parsed(part):
+    with pytest.raises(RecipeError, match="over 20 parts"):
+        Recipe.from_text(f"a{part * 1000} = 1")
+    assert len(Recipe.from_text(f"exclude_heats = {['1.2.3'] * 1000}").exclude_heats) == 1000

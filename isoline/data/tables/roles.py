@@ -51,6 +51,8 @@ def role_of(column: Column) -> Role:
     is_label = (
         is_whole or _is_numbered(_words(column)) or not column.heading.header or len(column.words) > len(values) / 2
     )
+    # Heat 24001 may have been typed with a thousands mark, and read as 24.001.
+    is_label = is_label or bool(column.doubt) or _role_of_whole_numbers(np.round(1000 * values, 6)) in _LABELS
     if named in (*_LABELS, "category") and not is_label and 2 * len(pd.unique(values)) > len(values):
         return "setting"
     return _text_role(column, named) if named == "category" else named
