@@ -1,6 +1,7 @@
 """The process that runs one fit. It reads the fit's id from its input, and ends the moment that input is closed."""
 
 import os
+import signal
 import sys
 import threading
 from contextlib import suppress
@@ -9,15 +10,19 @@ from isoline.errors import IsolineError, NotFoundError
 
 
 def main() -> None:
-    identity = sys.stdin.readline().strip()
-    threading.Thread(target=_end_with_the_service, daemon=True).start()
+    # Windows has no sessions to keep a Ctrl-C away.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    identity, pipe = sys.stdin.readline().strip(), os.dup(0)
+    # On Windows a library that is loading waits for any read of the standard input to end.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    threading.Thread(target=_end_with_the_service, args=(pipe,), daemon=True).start()
     # A fit that was cancelled has no record left.
     with suppress(NotFoundError):
         _fit(identity)
 
 
-def _end_with_the_service() -> None:
-    os.read(sys.stdin.fileno(), 1)
+def _end_with_the_service(pipe: int) -> None:
+    os.read(pipe, 1)
     os._exit(1)
 
 
@@ -43,7 +48,7 @@ def _fit(identity: str) -> None:
             asked.estimator,
             sheet=asked.sheet,
             # Never the text itself, which fit would take for a path.
-            recipe=Recipe.from_text(asked.recipe),
+            recipe=Recipe.from_text(asked.recipe).overridden(date_order=asked.date_order),
             progress=report,
         )
         name = shelf.new_name(job.table, [variable.name for variable in model.outputs], job.mark)

@@ -1,11 +1,12 @@
 """Threads set aside for slow work, so that it cannot use up those that quick requests run on."""
 
+import asyncio
+import threading
 from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import partial, wraps
 from typing import ParamSpec, TypeVar
-
-import anyio
 
 from isoline.errors import BusyError
 from isoline.service import limits
@@ -41,10 +42,25 @@ class Lane:
 
 
 async def in_own_thread(work: Callable[[], T]) -> T:
-    return await anyio.to_thread.run_sync(work, limiter=anyio.CapacityLimiter(1))
+    """Not a pool's thread, which a service that is told to stop would wait for."""
+    outcome = Future[T]()
+    outcome.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    try:
+        return await asyncio.wrap_future(outcome)
+    except asyncio.CancelledError:
+        raise BusyError("The service is stopping. Try again when it is back.") from None
 
 
 TURNS = Lane(limits.TURNS_AT_ONCE, "questions and checks")
 REPORTS = Lane(limits.REPORTS_AT_ONCE, "reports")
+LOOKS = Lane(limits.LOOKS_AT_ONCE, "requests for models, predictions and maps")
 PLOTS = Lane(limits.PLOTS_AT_ONCE, "plots")
 TABLES = Lane(limits.TABLES_AT_ONCE, "tables")

@@ -1,8 +1,6 @@
 """The one place where errors become a status and a line that names no path of the server."""
 
 import logging
-import os
-import re
 from collections.abc import Mapping
 
 from fastapi import FastAPI, Request
@@ -10,8 +8,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.requests import ClientDisconnect
 
-from isoline.data.home import home
 from isoline.errors import BusyError, IsolineError, ModelFileError, NotFoundError, StoreError, WriteError
+from isoline.service.wording import for_clients
 
 # These speak of the server's files, which are the operator's business.
 _OF_THE_STORE = (ModelFileError, OSError, StoreError, WriteError)
@@ -28,7 +26,7 @@ def told(error: Exception) -> str:
     if isinstance(error, _OF_THE_STORE):
         _log.error("%s", error)
         return "The service cannot read or write that in its store. Its log says why."
-    return re.sub(rf"{re.escape(f'{home()}{os.sep}')}(?:[\w-]+[/\\])*", "", str(error))
+    return for_clients(str(error))
 
 
 def handle_errors(app: FastAPI) -> None:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, PlainSerializer
 
 from isoline.agent.answer import Status
 from isoline.agent.loop import Audience
@@ -11,11 +11,13 @@ from isoline.agent.questions.reader import MAX_CHARACTERS
 from isoline.crosscheck.report import Verdict
 from isoline.data.tables.limits import MAX_COLUMNS
 from isoline.service import limits
+from isoline.service.wording import for_clients
 
 Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARACTERS)]
 Names = Annotated[list[Name], Field(max_length=MAX_COLUMNS)]
 Line = Annotated[str, Field(min_length=1, max_length=MAX_CHARACTERS)]
 Stated = Annotated[dict[Name, Annotated[FiniteFloat, Field(ge=-1e100, le=1e100)] | Name], Field(max_length=MAX_COLUMNS)]
+Message = Annotated[str, PlainSerializer(for_clients)]
 Values = dict[str, float | str]
 Grid = list[list[float | None]]
 ReportForm = Literal["html", "md", "docx"]
@@ -82,8 +84,8 @@ class ModelInfo(ModelEntry):
     from_table: bool
     inputs: list[InputInfo]
     outputs: list[OutputInfo]
-    notes: list[str] = Field(description="What was read, dropped and assumed in fitting.")
-    checks: list[str] = Field(description="What the data check found in the table.")
+    notes: list[Message] = Field(description="What was read, dropped and assumed in fitting.")
+    checks: list[Message] = Field(description="What the data check found in the table.")
     cautions: list[str] = Field(description="What holds for every prediction.")
     members: list[str] = Field(description="Of a family, the models that it chooses from.")
     suggestions: list[str] = Field(description="Questions to start with.")
@@ -107,7 +109,7 @@ class Estimate(BaseModel):
 class PointResult(BaseModel):
     at: Values
     in_range: bool
-    refused: str | None = Field(default=None, description="Why the point has no numbers.")
+    refused: Message | None = Field(default=None, description="Why the point has no numbers.")
     predictions: dict[str, Estimate] = {}
     assumed: list[str] = []
     ignored: list[str] = []
@@ -175,7 +177,7 @@ class FindingInfo(BaseModel):
     end: int
     stated: str
     holds: bool | None
-    says: str
+    says: Message
 
 
 class CheckedSentence(BaseModel):
@@ -208,6 +210,7 @@ class ColumnInfo(BaseModel):
     kind: Literal["number", "text", "date"]
     role: str = Field(description="What it seems to be: a setting, category, result, date, lot, identifier or other.")
     likely_output: bool
+    date_doubt: str = Field(description="Why its dates need a fit's `date_order`, if they do.")
 
 
 class TableInfo(BaseModel):
@@ -217,7 +220,7 @@ class TableInfo(BaseModel):
     sheet: str | None
     rows: int = 0
     columns: list[ColumnInfo] = Field(default=[], description="Empty while one of several sheets has yet to be chosen.")
-    notes: list[str] = []
+    notes: list[Message] = []
 
 
 class FitRequest(Asked):
@@ -226,6 +229,7 @@ class FitRequest(Asked):
     inputs: Names = Field(default=[], description="By default they are chosen.")
     group: Names = []
     sheet: Name | None = None
+    date_order: Literal["day-first", "month-first", "year-first"] | None = None
     estimator: Literal["auto", "cae", "cae-paper", "closed-form", "mlp"] | None = None
     recipe: str = Field(default="", description="A recipe's text. Other fields override it.")
 
@@ -251,7 +255,7 @@ class Question(Asked):
 
 
 class SentenceInfo(BaseModel):
-    text: str
+    text: Message
     by: Literal["built-in", "llm"]
     claims: int
     verdict: Literal["supported", "background"] | None = Field(description="Null where there was nothing to check.")
@@ -269,7 +273,7 @@ class TurnInfo(BaseModel):
     question: str
     asked: datetime
     status: Status
-    text: str
+    text: Message
     blocks: list[BlockInfo]
     checked: int
     withheld: int

@@ -52,7 +52,10 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        raise BadValueError(f"Cannot serve on {host}: {error.strerror}. Choose another --port or --host.") from error
+        cause = str(error.strerror).partition(" (while")[0]
+        raise BadValueError(
+            f"Cannot serve on {host}, port {port}: {cause}. Choose another --port or --host."
+        ) from error
     # Connections inherit this. Without it, each small response waits for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -1,12 +1,14 @@
 """Models by name. A client's name never reaches `load`, which would take it for a path."""
 
 import threading
+from functools import cache
 
 from isoline.agent import welds
 from isoline.errors import BadValueError
 from isoline.estimators import shelf
-from isoline.estimators.catalogue import BUILT_IN
+from isoline.estimators.catalogue import BUILT_IN, DEMO
 from isoline.estimators.model import Model
+from isoline.service import storage
 
 # The demonstration is fitted when it is first used, which must not happen once for each waiting request.
 _BUILDING = {name: threading.Lock() for name in BUILT_IN}
@@ -19,7 +21,14 @@ def subject_named(name: str) -> Model:
     if name not in BUILT_IN:
         return shelf.load(name)
     with _BUILDING[name]:
-        return BUILT_IN[name].build()
+        return _demo() if name == DEMO else BUILT_IN[name].build()
+
+
+@cache
+def _demo() -> Model:
+    """A worker that has waited here finds another's fit in the cache."""
+    with storage.lock(DEMO):
+        return BUILT_IN[DEMO].build()
 
 
 def model_named(name: str) -> Model:

@@ -38,7 +38,7 @@ def point_query(model: Model, asked: schemas.MapRequest) -> Query:
     """The value and slopes at a point. With no axes named, the slopes are along inputs that the point states."""
     query, numbers = _map_query(model, asked), numeric(model)
     if len(numbers) < 2:
-        return replace(query, kind="effect" if numbers else "predict", inputs=tuple(numbers))
+        return replace(query, kind="predict", inputs=())
     stated = tuple(model.input(name).name for name in model.expand(query.at))
     return replace(query, inputs=query.inputs or tuple(name for name in stated if name in numbers))
 

@@ -6,16 +6,13 @@ import time
 from pathlib import Path
 
 from isoline.data.files import write_atomically
-from isoline.data.tables.roles import role_of
-from isoline.data.tables.sources import read_grid, sheet_names
-from isoline.data.tables.table import read_table
-from isoline.errors import BusyError, NotFoundError, TableError
-from isoline.service import limits, storage
-from isoline.service.refusals import told
-from isoline.service.schemas import ColumnInfo, TableInfo
+from isoline.errors import BusyError, NotFoundError
+from isoline.service import limits, storage, table_reader
+from isoline.service.schemas import TableInfo
 
 _FOLDER = "tables"
 _LONGEST_NAME = 50
+_WINDOWS_DEVICE = re.compile(r"(?i)^(?=(con|prn|aux|nul|com\d|lpt\d) *(\.|$))")
 
 
 def add(name: str, content: bytes, sheet: str | None) -> TableInfo:
@@ -36,23 +33,7 @@ def add(name: str, content: bytes, sheet: str | None) -> TableInfo:
 
 
 def describe(identity: str, sheet: str | None) -> TableInfo:
-    path = path_of(identity)
-    about = TableInfo(id=identity, name=path.name, sheets=sheet_names(path), sheet=sheet)
-    try:
-        table = read_table(read_grid(path, sheet))
-    except TableError as error:
-        if sheet is not None or len(about.sheets) < 2:
-            raise
-        about.notes = [told(error)]
-        return about
-    about.rows, about.notes = len(table.rows), table.notes
-    for column in table.columns:
-        role = role_of(column)
-        is_likely = role == "result" and column.kind == "number"
-        about.columns.append(
-            ColumnInfo(name=column.name, unit=column.unit, kind=column.kind, role=role, likely_output=is_likely)
-        )
-    return about
+    return table_reader.describe(path_of(identity), sheet)
 
 
 def path_of(identity: str) -> Path:
@@ -72,10 +53,10 @@ def delete(identity: str) -> None:
 def _sweep(tables: Path) -> None:
     for upload in tables.iterdir():
         if time.time() - upload.stat().st_mtime > limits.TABLE_HOURS * 3600:
-            shutil.rmtree(upload)
+            shutil.rmtree(upload, ignore_errors=True)
 
 
 def _file_name(name: str) -> str:
     """The client's name for the file is shown in answers, and must mean nothing to any file system."""
     last = re.split(r"[/\\]", name)[-1]
-    return re.sub(r"[^\w .,()+-]", "_", last)[-_LONGEST_NAME:].strip(" .") or "table"
+    return _WINDOWS_DEVICE.sub("_", re.sub(r"[^\w .,()+-]", "_", last)[-_LONGEST_NAME:].strip(" .")) or "table"

@@ -52,11 +52,20 @@ def test_under_weld_each_point_goes_to_its_elements_model(client):
 def test_a_model_of_one_input_has_its_point_explained(client, heats):
     shelf.put(isoline.fit(heats, "Yield strength", ["Si"]), "one")
     turn = client.post(f"{start(client, 'one')}/explain", json={"at": {"Si": 1.0}}).json()
-    assert (turn["status"], turn["query"]["kind"]) == ("answered", "effect")
+    value = isoline.load("one").predict({"Si": 1.0})["Yield strength"].item()
+    assert f"is {value:.0f} MPa" in turn["blocks"][0]["sentences"][0]["text"]
+    assert client.get(f"http://localhost{turn['plot']}").status_code == 200
+
+
+def test_far_from_any_record_is_a_checked_claim(client):
+    at = {"Ni": 4, "V": 0.2, "Si": 1, "cooling_rate": 10}
+    caution = client.post(f"{start(client, 'cct')}/explain", json={"at": at}).json()["blocks"][0]["sentences"][0]
+    assert ("far from any record" in caution["text"], caution["verdict"]) == (True, "supported")
 
 
 def test_outside_the_range_there_is_no_number_unless_asked(client):
-    assert ask(client, start(client), "yield at 2.2 Mn")["status"] == "declined"
+    declined = ask(client, start(client), "yield at 2.2 Mn")
+    assert (declined["status"], "--" in str(declined)) == ("declined", False)
     assert client.post(f"{start(client)}/explain", json={"at": {"Mn": 2.2}}).status_code == 422
     assert ask(client, start(client, extrapolate=True), "yield at 2.2 Mn")["status"] == "answered"
 
@@ -169,3 +178,8 @@ def test_a_conversations_report_keeps_questions_as_text(client):
 def test_a_point_too_far_out_to_compute_with_is_refused(client, rate):
     response = client.post(f"{start(client, 'cct', extrapolate=True)}/explain", json={"at": {"cooling_rate": rate}})
     assert (response.status_code, "too far out" in response.text) == (422, True)
+
+
+def test_a_point_far_off_the_map_does_not_collapse_its_plot(client):
+    turn = client.post(f"{start(client)}/explain", json={"at": {"Mn": 1e6, "Ni": 1}, "extrapolate": True}).json()
+    assert client.get(f"http://localhost{turn['plot']}").content.startswith(b"\x89PNG")

@@ -88,6 +88,7 @@ def test_no_request_gets_a_server_error(fitted, heats, home):
         if mode == GenerationMode.POSITIVE or result.ok().body or result.ok().query
     ]
     for operation, mode in sorted(runs, key=lambda run: run[0].method.lower() == "delete"):
+        print(operation.label, mode.value, flush=True)
         is_slow = mode == GenerationMode.POSITIVE and operation.path.endswith(("report", "plot"))
         fuzz(operation, mode, 1 + EXAMPLES // 20 if is_slow else EXAMPLES)
         if not statuses[operation.label, 2]:

@@ -1,4 +1,9 @@
+import ast
 import json
+import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +14,9 @@ from typer.testing import CliRunner
 import isoline
 from isoline.cli.app import app as command
 from isoline.estimators import shelf
+from isoline.estimators.catalogue import BUILT_IN, DEMO, BuiltIn
+from isoline.service import lanes, limits, subjects
+from isoline.service.wording import for_clients
 
 
 def run(*arguments):
@@ -86,6 +94,45 @@ def test_one_axis_stays_where_it_was_asked_for(client):
 def test_refusals(client, fitted, path, asked, status, words):
     response = client.post(f"/models/{path}", json=asked)
     assert (response.status_code, words in response.json()["detail"]) == (status, True)
+
+
+def test_points_may_state_only_so_many_sets_of_inputs(client, fitted, monkeypatch):
+    monkeypatch.setattr(limits, "INPUT_SETS", 1)
+    for other, status in (({"Si": 0.9}, 200), ({"Mg": 0.8}, 422)):
+        assert client.post(f"/models/{fitted}/predict", json={"points": [{"Si": 1}, other]}).status_code == status
+
+
+def test_the_demo_is_fitted_once_and_holds_up_nothing_else(client, monkeypatch, until):
+    """More requests wait for it than the 40 threads that quick ones share."""
+    release, fits, waiting = threading.Event(), [], 42
+
+    def build():
+        fits.append(release.wait())
+        return isoline.load("weld-c")
+
+    monkeypatch.setitem(BUILT_IN, DEMO, BuiltIn("", build))
+    subjects._demo.cache_clear()
+    with client, ThreadPoolExecutor(waiting) as pool:
+        try:
+            asked = [pool.submit(client.get, f"/models/{DEMO}") for _ in range(waiting)]
+            until(lambda: lanes.LOOKS._taken == waiting)
+            assert [client.get(path).status_code for path in ("/models", "/models/weld-ni")] == [200, 200]
+        finally:
+            release.set()
+    subjects._demo.cache_clear()
+    assert ({one.result().status_code for one in asked}, len(fits)) == ({200}, 1)
+
+
+def test_no_message_sends_a_client_to_the_command_line():
+    """But for those about the LLM and the store, which are for its operator, and files of points, which it lacks."""
+    package, found = Path(isoline.__file__).parent, []
+    for folder in ("data", "estimators", "explainers", "crosscheck", "agent"):
+        for path in (package / folder).rglob("*.py"):
+            source = path.read_text("utf-8")
+            for node in ast.walk(ast.parse(source)) if "--" in source else ():
+                if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                    found += re.findall(r" --([a-z-]+)", for_clients(node.value))
+    assert set(found) == {"llm", "base-url", "no-images", "delete", "at"}
 
 
 def test_a_text_is_checked(client):

@@ -129,11 +129,13 @@ def test_from_a_spreadsheet_to_a_report(serve, visit, tmp_path):
     page = visit(serve())
     with pd.ExcelWriter(tmp_path / "synthetic.xlsx") as book:
         synthetic_heats().head(30).to_excel(book, sheet_name="Old", index=False)
-        synthetic_heats().to_excel(book, sheet_name="New", index=False)
+        days = [f"{1 + row % 12:02}/{1 + row * 5 % 11:02}/2026" for row in range(48)]
+        synthetic_heats().assign(Date=days).to_excel(book, sheet_name="New", index=False)
     page.get_by_role("button", name="Fit a spreadsheet").click()
     page.get_by_label("Drop a table").set_input_files(tmp_path / "synthetic.xlsx")
     page.get_by_role("combobox", name="Sheet").select_option("New")
     expect(page.get_by_role("checkbox", name="Yield strength (MPa)")).to_be_checked()
+    page.get_by_label("Order of dates").select_option("month-first")
     page.get_by_text("Recipe (optional)").click()
     page.get_by_label("Or paste it").fill('specs = ["yield strength >= 403"]')
     page.get_by_role("button", name="Fit the model").click()
@@ -141,6 +143,7 @@ def test_from_a_spreadsheet_to_a_report(serve, visit, tmp_path):
     page.reload()
 
     expect(page.locator("#about")).to_contain_text("Read 48 rows")
+    expect(page.locator("#about")).to_contain_text("read month first")
     model = shelf.load(page.locator("#model-name").inner_text())
     error = model.card.accuracy["Yield strength"].error
     expect(page.get_by_role("row", name="Yield strength")).to_contain_text(f"{error:.1f} MPa")
@@ -169,9 +172,10 @@ def test_from_a_spreadsheet_to_a_report(serve, visit, tmp_path):
     )
 
     page.get_by_text("Download the report").click()
+    page.get_by_label("Specifications").fill("Mn <= 1.37\n")
     name, report = downloaded(page, "Download report", "HTML")
     assert name == f"{model.name}-report.html"
-    assert b"403 MPa" in report
+    assert (b"403 MPa" in report, b"1.37 wt%" in report) == (True, True)
 
     page.reload()
     expect(page.locator(".question")).to_have_text([clicked["question"], "What if Mn is 1.2?"])
@@ -182,6 +186,9 @@ def test_from_a_spreadsheet_to_a_report(serve, visit, tmp_path):
     assert point == {"Mn": 1.2, "Soak temperature": 580, model.inputs[2].name: MARKUP}
     expect(page.locator("#readout")).to_contain_text(MARKUP)
     expect(page.locator("img[src=x]")).to_have_count(0)
+    page.get_by_label("Your question").fill("How many heats failed?")
+    next_turn(page, page.get_by_role("button", name="Ask").click)
+    expect(page.get_by_role("article").last.locator(".verdict").first).to_have_text("agrees with the records")
     page.set_viewport_size({"width": 360, "height": 700})
     assert_no_sideways_scroll(page)
 

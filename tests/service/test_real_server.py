@@ -1,3 +1,4 @@
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -47,6 +48,24 @@ def test_fifty_conversations_at_once_on_two_workers(serve, until):
         assert f"is {isoline.load(name).predict(at)['tensile_strength'][0]:.0f} MPa" in turns[2]["text"]
     assert len(used) == 2
     assert server.log.read_text() == ""
+
+
+def test_ctrl_c_does_not_wait_for_a_turn_that_never_ends(serve, mock_llm, until, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("from isoline.service import server; server._SECONDS_TO_FINISH = 0.1")
+    release = threading.Event()
+    mock_llm.llm(lambda handler: release.wait())
+    server = serve("--llm", "mock", "--base-url", mock_llm.address, env={"PYTHONPATH": str(tmp_path)})
+    talk = server.client.post("/conversations", json={"model": "weld-ni"}).json()["id"]
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            turn = pool.submit(server.client.post, f"/conversations/{talk}/ask", json={"question": "yield at 1 Mn"})
+            until(lambda: mock_llm.requests)
+            server.process.send_signal(signal.SIGINT)
+            assert server.process.wait(30) == 0
+        finally:
+            release.set()
+    assert "stopping" in turn.result().json()["detail"]
+    assert "Traceback" not in server.log.read_text()
 
 
 def test_all_that_was_acknowledged_survives_a_kill_during_a_fit_and_a_turn(serve, mock_llm, until):

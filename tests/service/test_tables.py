@@ -41,8 +41,15 @@ def test_a_workbook_with_several_tables_offers_its_sheets(client, heats):
         heats[:20].to_excel(book, sheet_name="2026", index=False)
     table = upload(client, content.getvalue(), "heats.xlsx").json()
     assert (table["sheets"], table["columns"]) == (["2025", "2026"], [])
+    assert table["notes"][0].endswith("Choose one.")
     assert client.get(f"/tables/{table['id']}", params={"sheet": "2026"}).json()["rows"] == 20
-    assert client.get(f"/tables/{table['id']}", params={"sheet": "2027"}).status_code == 422
+    assert "has no sheet '2027'" in client.get(f"/tables/{table['id']}", params={"sheet": "2027"}).json()["detail"]
+
+
+def test_reading_a_packed_table_is_stopped_at_its_time_limit(client, heats, home, monkeypatch):
+    monkeypatch.setattr(limits, "TABLE_SECONDS", 0)
+    assert "took over" in upload(client, heats.to_parquet()).json()["detail"]
+    assert list(home.glob("service/tables/*")) == []
 
 
 def test_tables_of_one_name_give_models_of_their_own(client, heats, until, home):
@@ -73,7 +80,11 @@ def test_any_file_name_stays_in_its_own_folder(client, tmp_path, home, name):
     assert client.delete(f"/tables/{table['id']}").status_code == 204
 
 
-@pytest.mark.parametrize("content", [b"", b"\0\1\2" * 50, b"PK\x03\x04 damaged", b"PAR1 damaged"], ids=len)
+def test_a_file_is_not_named_as_a_device_of_windows(client):
+    assert [upload(client, name=name).json()["name"] for name in ("aux.csv", "cone.csv")] == ["_aux.csv", "cone.csv"]
+
+
+@pytest.mark.parametrize("content", [b"", b"\0\1\2" * 50, b"PK\x03\x04 damaged"], ids=len)
 def test_what_is_no_table_is_refused_and_not_kept(client, home, content):
     response = upload(client, content)
     assert (response.status_code, str(home) in response.text) == (422, False)

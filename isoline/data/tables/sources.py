@@ -32,8 +32,7 @@ def read_grid(source: Source, sheet: str | None = None, wanted: Sequence[str] = 
         if not path.is_file():
             raise TableError(f"There is no file {path}. Give the path of a CSV, Excel or Parquet table.")
         limits.check_bytes(path.name, path.stat().st_size)
-        with path.open("rb") as file:
-            signature = file.read(4)
+        signature = _signature(path)
         if signature in (_XLSX, _XLS):
             return read_workbook(path, sheet, wanted, zipped=signature == _XLSX)
         if sheet is not None:
@@ -43,10 +42,19 @@ def read_grid(source: Source, sheet: str | None = None, wanted: Sequence[str] = 
         raise TableError(f"Cannot read {path}: {error.strerror or 'it is damaged'}. Check the file.") from error
 
 
+def _signature(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(4)
+
+
+def is_packed(path: Path) -> bool:
+    """Whether the file's size says little about the table's."""
+    return _signature(path) in (_XLSX, _XLS, _PARQUET)
+
+
 def sheet_names(path: Path) -> list[str]:
     """Empty for a file that is not a workbook."""
-    with path.open("rb") as file:
-        signature = file.read(4)
+    signature = _signature(path)
     return visible_sheets(path, zipped=signature == _XLSX) if signature in (_XLSX, _XLS) else []
 
 

@@ -45,7 +45,8 @@ _DRAWING = threading.Lock()
 
 def mark_style(label: str) -> dict[str, Any]:
     usual = {"marker": "*", "ms": 15, "color": RED, "mec": "white", "ls": "none", "zorder": 6, "clip_on": False}
-    return {**usual, **_MARKS.get(label, {}), "label": label}
+    # An extrapolated point can lie far off the axes, which must not shrink to make room for it.
+    return {**usual, **_MARKS.get(label, {}), "label": label, "in_layout": False}
 
 
 def axis_label(variable: Variable, unit: str | None = None) -> str:

@@ -20,7 +20,7 @@ export function showAbout(model) {
 
 function errors({ outputs, synthetic }) {
   const tests = synthetic ? "synthetic data" : "measurements";
-  const headings = ["Output", "Error", "Guessing the mean", "Tests"].map((text) => html("th", { scope: "col" }, text));
+  const headings = ["Output", "RMS error", "Guessing the mean", "Tests"].map((text) => html("th", { scope: "col" }, text));
   return html(
     "table",
     {},

@@ -8,6 +8,9 @@ const UNANSWERED = { clarify: "Needs your reply", declined: "Not answered" };
 
 export function turnOf(turn) {
   const sentencesOf = (kind) => turn.blocks.filter((block) => block.kind === kind).flatMap((block) => block.sentences);
+  // A measured figure may well differ from the model's. Only a heat's explanation draws on both.
+  const isMeasured = turn.facts.every(({ query }) => query.lookup && query.lookup.ask !== "cause");
+  const source = isMeasured ? "records" : "model";
   const apart = (kind, title) =>
     sentencesOf(kind).length > 0 &&
     html(
@@ -19,7 +22,7 @@ export function turnOf(turn) {
   const answer =
     turn.status === "answered"
       ? [
-          ...sentencesOf("findings").map((sentence, index) => finding(sentence, `evidence-${turn.number}-${index}`)),
+          ...sentencesOf("findings").map((one, index) => finding(one, `evidence-${turn.number}-${index}`, source)),
           turn.plot && plotOf(turn),
           apart("provenance", html("h4", {}, "How this was answered")),
           apart("background"),
@@ -28,15 +31,15 @@ export function turnOf(turn) {
   return html("article", { class: "turn" }, html("h3", { class: "question" }, turn.question), answer);
 }
 
-function finding({ text, verdict, evidence, by }, id) {
+function finding({ text, verdict, evidence, by }, id, source) {
   const unchecked = by === "llm" ? "no claim checked" : "note";
-  const tag = html("span", { class: `verdict ${verdict ?? "background"}` }, VERDICTS[verdict] ?? unchecked);
+  const words = VERDICTS[verdict]?.replace("model", source) ?? unchecked;
+  const tag = html("span", { class: `verdict ${verdict ?? "background"}` }, words);
   const sentence = html("p", { class: "finding" }, text, " ", tag);
   if (evidence.length) {
     const lines = evidence.map((line) => html("span", {}, line));
-    sentence.append(
-      html("span", { class: "evidence", role: "tooltip", id }, html("strong", {}, "Computed from the model"), lines),
-    );
+    const title = html("strong", {}, `Computed from the ${source}`);
+    sentence.append(html("span", { class: "evidence", role: "tooltip", id }, title, lines));
     tag.tabIndex = 0;
     tag.setAttribute("aria-describedby", id);
     tag.addEventListener("keydown", ({ key }) => key === "Escape" && tag.classList.add("dismissed"));

@@ -9,10 +9,12 @@ const KEPT_MILLISECONDS = 60_000;
 
 const status = new Status(byId("download-status"));
 const form = byId("download-form");
+const specs = byId("download-specs");
 let model = null;
 
 export function openDownloads(opened) {
   model = opened;
+  specs.value = "";
   status.clear();
 }
 
@@ -26,9 +28,10 @@ function save(message, url, body) {
   });
 }
 
-byId("download-report").addEventListener("click", () =>
-  save("Writing the report. This can take half a minute…", path("models", model.name, "report"), { form: form.value }),
-);
+byId("download-report").addEventListener("click", () => {
+  const body = { form: form.value, specs: specs.value.split("\n").filter((line) => line.trim()) };
+  save("Writing the report. This can take half a minute…", path("models", model.name, "report"), body);
+});
 
 byId("download-conversation").addEventListener("click", () => {
   save("Writing out the conversation…", `${path("conversations", conversationId(), "report")}?form=${form.value}`);

@@ -12,6 +12,7 @@ const status = new Status(byId("fit-status"));
 const picker = byId("fit-file");
 const sheets = byId("fit-sheet");
 const progress = byId("fit-progress");
+const dates = byId("fit-dates");
 let table = null;
 let onFitted = null;
 
@@ -53,6 +54,10 @@ function showTable(described) {
     );
   byId("fit-outputs").replaceChildren(...table.columns.filter(({ kind }) => kind === "number").map(choice));
   byId("fit-outputs-field").hidden = !table.columns.length;
+  const unsure = table.columns.find((column) => column.date_doubt);
+  byId("fit-dates-field").hidden = !unsure;
+  byId("fit-dates-doubt").textContent = unsure ? `Order of dates in ${unsure.name} (${unsure.date_doubt})` : "";
+  dates.value = "";
 }
 
 /** The service would keep an upload for a day, and has room for only so many. */
@@ -110,7 +115,7 @@ onSubmit(byId("fit-form"), () => {
   if (status.busy) return;
   if (!outputs.length && !recipe)
     return status.fail(`Choose ${table.columns.length ? "at least one output to predict" : "a sheet"}.`);
-  const body = { table: table.id, outputs, sheet: sheets.value || undefined, recipe: recipe || undefined };
+  const body = { table: table.id, outputs, recipe, sheet: sheets.value || null, date_order: dates.value || null };
   status.during("Starting the fit…", async (signal) => {
     // A second try after a lost connection follows the fit that is already running.
     if (!recall("fit")) remember("fit", (await request(path("fits"), { body, signal })).id);

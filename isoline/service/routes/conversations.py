@@ -24,6 +24,7 @@ _NO_PLOT = {204: {"description": "The turn has nothing to draw."}}
 
 
 @router.post("", status_code=201)
+@lanes.LOOKS
 def start_conversation(asked: schemas.ConversationRequest) -> schemas.ConversationInfo:
     chat = SavedChat(subject_named(asked.model), audience=asked.audience, extrapolate=asked.extrapolate)
     return read_conversation(chat.save())

@@ -19,7 +19,7 @@ from isoline.estimators.model import Model
 from isoline.explainers.as_data import as_data
 from isoline.explainers.predicting import cautions, point_data, predict_at
 from isoline.explainers.validation import require_in_range
-from isoline.service import lanes, schemas
+from isoline.service import lanes, limits, schemas
 from isoline.service.downloads import A_FILE, download, report_file
 from isoline.service.settings import Operator
 from isoline.service.subjects import model_named, subject_named
@@ -37,6 +37,7 @@ def list_models() -> list[schemas.ModelEntry]:
 
 
 @router.get("/{name}")
+@lanes.LOOKS
 def describe_model(name: str) -> schemas.ModelInfo:
     model = subject_named(name)
     card, typical, is_family = model.card, model.point(model.typical()), name == welds.FAMILY
@@ -85,15 +86,19 @@ def delete_model(name: str) -> None:
 
 
 @router.post("/{name}/predict")
+@lanes.LOOKS
 def predict(name: str, asked: schemas.PredictRequest) -> schemas.Predictions:
     """A point outside the model's ranges gets the reason and no number, unless `extrapolate` is set."""
     model = model_named(name)
+    if model.card.from_table and len(set(map(frozenset, asked.points))) > limits.INPUT_SETS:
+        raise BadValueError(f"The points state over {limits.INPUT_SETS} different sets of inputs. Send them in parts.")
     outputs = list(dict.fromkeys(map(model.output, asked.outputs))) or list(model.outputs)
     points = [schemas.PointResult(**_at(model, point, outputs, asked.extrapolate)) for point in asked.points]
     return schemas.Predictions(model=name, synthetic=model.card.synthetic, points=points)
 
 
 @router.post("/{name}/surface")
+@lanes.LOOKS
 def surface(name: str, asked: schemas.SurfaceRequest) -> schemas.SurfaceResult:
     return surface_of(model_named(name), asked)
 
