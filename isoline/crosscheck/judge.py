@@ -1,6 +1,7 @@
 """Deciding a claim by computing on the model."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from isoline.crosscheck.wording import statement
 from isoline.data.units import convert, convertible
 from isoline.data.variables import Array
 from isoline.estimators.model import Model
+from isoline.explainers.gaps import tails, tested
 
 # "About" allows this share of a difference's size, or of the range of anything else.
 _ABOUT_DIFFERENCE, _ABOUT_LEVEL = 0.06, 0.012
@@ -36,7 +38,7 @@ def judge(model: Model, claim: Claim, *, extrapolate: bool = False, brief: bool 
     meter = Meter(source, extrapolate=extrapolate, backed=claim.backed)
     side = _SIDE_FOR_VALUES if isinstance(claim.measure, claims.Value) else _SIDE_FOR_CURVES
     try:
-        claim = spelt_out(source, claim)
+        claim = _short_of_tails(source, spelt_out(source, claim))
         x = rows_of(source, claim.at, side, ignore_others=claim.ignore_others)
         if len(x) > 1 and source.card.from_table and not is_about_data(claim.measure):
             # Far from any record a table's model knows nothing, so those places neither prove nor refute.
@@ -82,6 +84,29 @@ def _truths(meter: Meter, claim: Claim, figures: Figures, x: Array) -> Array:
             if figures.change is None:
                 raise Undecidable("A trend needs a slope, a change or a stretch of an input.")
             return direction_truth(word, figures.change, is_step=isinstance(measure, claims.Change))
+
+
+def _short_of_tails(model: Model, claim: Claim) -> Claim:
+    """A trend or a ranking that names no stretch is about the one that effects are told on."""
+
+    def span(value: claims.Value, name: str, across: claims.Span) -> claims.Span:
+        if across != claims.WHOLE or value.statistic != "mean" or not tails(model, value.output, name):
+            return across
+        low, high = tested(model, value.output, name)
+        return claims.Span(low, high) if low < high else across
+
+    def cut(measure: Measure) -> Measure:
+        if isinstance(measure, claims.Curve):
+            return replace(measure, across=span(measure.of, measure.input, measure.across))
+        if isinstance(measure, claims.Swing):
+            return replace(measure, over={name: span(measure.of, name, own) for name, own in measure.over.items()})
+        return measure
+
+    if claim.holds != "generally" or isinstance(relation := claim.relation, Equals):
+        return claim
+    if isinstance(relation, claims.Exceeds):
+        relation = replace(relation, rivals=tuple(map(cut, relation.rivals)))
+    return replace(claim, measure=cut(claim.measure), relation=relation)
 
 
 def _require_effect(meter: Meter, place: claims.Location, x: Array) -> None:

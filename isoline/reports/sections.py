@@ -95,7 +95,7 @@ def ranking(draft: Draft, study: Study) -> None:
     ranks = list(study.ranks.values())
     # The order itself is on the first page.
     idle = [one for rank in ranks for one in rank.having("evidence") if re.search("no clear effect|Too few", one.text)]
-    doubt = "That these records show no effect does not prove that there is none."
+    doubt = "Each is judged only on the values that enough records cover, and may yet have an effect."
     draft.say([*idle, doubt] if idle and study.model.card.from_table else idle)
     inputs = len(study.model.inputs)
     caption = "The largest change that each input makes, over the part of its range that records back"

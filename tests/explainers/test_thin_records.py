@@ -33,6 +33,9 @@ def test_a_reversal_needs_enough_mixes_however_often_each_was_tested(dry, repeat
     effect = analyse(model, Query("effect", ("Strength",), ("Water",))).effects[0]
     assert effect.curve.mean.max() - effect.curve.mean[0] > 10
     assert [part.trend for part in effect.stretches] == trends
+    # The check holds other people's words to the same stretch.
+    verdict = isoline.check(model, "Water lowers strength.").sentences[0].verdict
+    assert verdict == ("supported" if trends == ["falls"] else "contradicted")
     leader = analyse(model, Query("rank", ("Strength",))).rankings[0].influences[0]
     assert leader.size == pytest.approx(effect.stretches[-1].size, abs=1e-9)
 
