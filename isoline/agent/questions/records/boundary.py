@@ -31,33 +31,39 @@ def read_turn(model: Model, text: str, memory: Memory, read: ModelReader, *, is_
     try:
         sheet = Sheet(model, text, expects_heat=bool(last and last.lookup and last.lookup.among.heats))
         request = Request(sheet, last)
-        if is_adrift and (
-            sheet.says("points_back")
-            or sheet.says("of_those")
-            or (sheet.says("continues") and not (last or request.heats))
-        ):
-            raise Unclear(_STILL_OPEN, (0, len(text)))
         is_sure = _is_surely_records(request)
-        if is_sure and not last and sheet.says("of_those") and not (sheet.where("records") or request.heats):
-            raise Unclear(f"Which {sheet.heats.nouns}? What is the whole question?", (0, len(text)))
-        is_possible = (is_sure or _leans_to_records(request, memory)) and not _is_for_model(request, memory)
-        try:
-            reading = _looked_up(request, memory) if is_possible else read_for_model(request, memory, read)
-        except (Unclear, Declined):
-            if not is_possible:
-                raise
-            refuse_other_tasks(Wording(model, text))
-            if is_sure or _stays_with_records(request, memory):
-                raise
-            reading = read_for_model(request, memory, read)
-            if _is_fragment(request) and _is_guess(reading):
-                raise
+        _require_antecedent(request, is_sure=is_sure, is_adrift=is_adrift)
+        reading = _as_either(request, memory, read, is_sure=is_sure)
         if is_adrift and reading.query and not (reading.of_records or reading.is_cued or sheet.where("output")):
             raise Unclear(_STILL_OPEN, (0, len(text)))
     except (Unclear, Declined, IsolineError) as reason:
         return replace(unanswered(reason, text, memory), of_records=True)
     is_private = reading.of_records or sheet.where("heat", "period") or sheet.may_name_heat()
     return replace(reading, of_records=bool(is_private or (is_sure and not reading.query)))
+
+
+def _require_antecedent(request: Request, *, is_sure: bool, is_adrift: bool) -> None:
+    sheet = request.sheet
+    is_loose = not (request.has_last or request.heats)
+    if is_adrift and (sheet.says("points_back") or sheet.says("of_those") or (is_loose and sheet.says("continues"))):
+        raise Unclear(_STILL_OPEN, (0, len(sheet.text)))
+    if is_sure and is_loose and sheet.says("of_those") and not sheet.where("records"):
+        raise Unclear(f"Which {sheet.heats.nouns}? What is the whole question?", (0, len(sheet.text)))
+
+
+def _as_either(request: Request, memory: Memory, read: ModelReader, *, is_sure: bool) -> Reading:
+    if not (is_sure or _leans_to_records(request, memory)) or _is_for_model(request, memory):
+        return read_for_model(request, memory, read)
+    try:
+        return _looked_up(request, memory)
+    except (Unclear, Declined):
+        refuse_other_tasks(Wording(request.sheet.model, request.sheet.text))
+        if is_sure or _stays_with_records(request, memory):
+            raise
+        reading = read_for_model(request, memory, read)
+        if _is_fragment(request) and _is_guess(reading):
+            raise
+        return reading
 
 
 def _stays_with_records(request: Request, memory: Memory) -> bool:

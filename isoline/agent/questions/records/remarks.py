@@ -26,9 +26,19 @@ def drop_remarks(sheet: Sheet) -> None:
         and not sheet.has(clause.start, *_LEADS, "'if")
         and not any(sheet.has(index, "focusing") and sheet.has(index + 1, *_LEADS, "'about") for index in clause)
     ]
+    remarks += [clause for clause in clauses if _is_reaction(sheet, clause)]
     dropped = {index for clause in remarks for index in (*clause, clause.stop)}
     if telling - dropped:
         sheet.drop(dropped)
+
+
+def _is_reaction(sheet: Sheet, clause: range) -> bool:
+    """To the last answer, before the next question: "That's higher than I expected."."""
+    is_followed = clause.stop < len(sheet.tokens) - 1 and sheet.tokens[clause.stop].text in (".", "!")
+    telling = (*_SUBJECTS, "narrowing", "except", "fail", "record", "'only")
+    return (
+        is_followed and sheet.has(clause.start, "'that", "'that's") and not any(sheet.has(i, *telling) for i in clause)
+    )
 
 
 def is_harmless(sheet: Sheet, index: int, unread: list[int], asking: set[int]) -> bool:
