@@ -128,5 +128,7 @@ def describe(model: Model, query: Query) -> str:
         "about": "a question about the model",
     }[query.kind]
     kept = [*map(words.limit, query.limits), *map(words.rule, query.rules)]
+    for name, levels in query.choices.items():
+        kept.append(f"{words.label(name)} {listing([words.value(name, level) for level in levels], 'or')}")
     limits = f", with {listing(kept)}" if kept else ""
     return text + (f", {words.at_place(query.at, 12)}" if query.at else "") + limits

@@ -106,3 +106,5 @@ class Query:
     aims: Mapping[str, Goal] = field(default_factory=dict)
     # How a change was put, if it was as a replacement. Its `start` and `end` follow from this.
     swap: Swap | None = None
+    # The categories that an optimum may choose among, where some are ruled out.
+    choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

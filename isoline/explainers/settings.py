@@ -43,6 +43,8 @@ def bounds(variable: Variable, query: Query) -> tuple[float, float]:
 
 def inside(variable: Variable, query: Query, values: Array) -> Array:
     """Tidy values within the bounds. A bound with many digits gives way to the tidy value just inside it."""
+    if allowed := [variable.encode(level) for level in query.choices.get(variable.name, ())]:
+        return np.where(np.isin(values, allowed), values, allowed[0])
     return np.asarray(np.clip(tidy(variable, values), *_tidy_ends(variable, *bounds(variable, query))))
 
 
@@ -58,7 +60,7 @@ def _tidy_ends(variable: Variable, low: float, high: float) -> tuple[float, floa
 def steps(variable: Variable, query: Query, size: int) -> Array:
     """Up to `size` tidy values, evenly spread from one bound to the other."""
     if variable.levels:
-        return variable.grid(size)
+        return np.unique(inside(variable, query, variable.grid(size)))
     first, last = variable.scaled(np.array(bounds(variable, query)))
     values = variable.unscaled(np.linspace(first, last, size))
     values[0], values[-1] = variable.low - variable.span, variable.high + variable.span

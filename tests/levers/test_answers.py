@@ -114,7 +114,8 @@ def test_an_input_marked_given_after_an_optimum_goes_back_to_typical(ask, models
     answer = ask("steel", "highest yield // I can't change Cr")
     mn, cr, si, _ = models["steel"].typical()
     assert found(answer)["Cr"] == cr
-    assert f"moves Mn from {mn:g} to {found(answer)['Mn']:g} wt%" in answer.text
+    assert f"at {found(answer)['Mn']:g} wt% Mn" in answer.text
+    assert f"raises Mn from {mn:g}" in answer.text
     assert f"Si and Cr are given, so they stay at {si:g} wt% (typical) and {cr:g} wt% (typical)" in answer.text
 
 

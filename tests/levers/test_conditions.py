@@ -1,7 +1,10 @@
 """Nothing that a question lays down is lost without a word."""
 
+import numpy as np
+import pandas as pd
 import pytest
 
+import isoline
 from isoline.explainers.query import Limit
 
 INF = float("inf")
@@ -52,7 +55,14 @@ def test_what_a_search_holds(ask, text, at):
 
 @pytest.mark.parametrize(
     ("text", "least"),
-    [("cheapest with 5 MPa to spare", 45), ("cheapest 3 MPa above spec", 43), ("cheapest for 42 MPa // and 45?", 45)],
+    [
+        ("cheapest with 5 MPa to spare", 45),
+        ("cheapest 3 MPa above spec", 43),
+        ("cheapest for 42 MPa // and 45?", 45),
+        ("cheapest settings for 44 MPa", 44),
+        ("economical mix for 44 MPa", 44),
+        ("Strength is a worry, they want 44 min. Cheapest way?", 44),
+    ],
 )
 def test_a_limit_counts_from_the_right_place(ask, text, least):
     assert ask("mix", text).query.limits == (Limit("Strength", least, INF),)
@@ -83,6 +93,28 @@ def test_how_much_of_one_input_replaces_another(ask):
     # The planted effects are 260 and 150 times the square roots.
     assert answer.facts[0].found["Cr"] == pytest.approx((1 + 260 * 0.1 / 150) ** 2, abs=0.08)
     assert "more Cr than at the start" in answer.text
+
+
+@pytest.mark.parametrize("text", ["cheapest with the same yield", "can we cut cost without losing yield?"])
+def test_a_result_can_be_kept_as_it_is(ask, models, text):
+    now = models["steel"].mean("Yield strength", models["steel"].typical()[None])[0]
+    assert ask("steel", text).query.limits[0].low == pytest.approx(now, abs=0.5)
+
+
+def test_a_number_goes_to_the_output_that_is_named(ask):
+    assert ask("weld-cr", "which Mn gives 600 MPa at Cr 1? For tensile strength.").query.outputs == (
+        "tensile_strength",
+    )
+
+
+def test_an_optimum_chooses_among_the_categories_that_are_left():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({"Mn (wt%)": random.uniform(1, 2, 150), "Press": random.choice(["P1", "P2", "P3"], 150)})
+    gain = table["Press"].map({"P1": 0, "P2": 30, "P3": 60})
+    table["Yield strength (MPa)"] = 400 + 50 * table["Mn (wt%)"] + gain + random.normal(0, 3, 150)
+    chat = isoline.Chat(isoline.fit(table, outputs=["Yield strength"]))
+    turns = "best yield on any press but P3", "with Mn under 1.5", "P2 is not available", "and on press 3?"
+    assert [chat.ask(turn).facts[0].account.at["Press"] for turn in turns] == ["P2", "P2", "P1", "P3"]
 
 
 def test_an_input_can_be_what_is_spared(ask, models):

@@ -34,10 +34,6 @@ def optimise(w: Writer, facts: OptimiseFacts) -> None:
         return
     for optimum in facts.optima:
         w.say("lead", (w.at(facts.held) if optimum is facts.optima[0] else "") + _optimum(w, facts, optimum))
-    if _is_told_as_move(w, facts, last):
-        plant.moved(w, last.account, "that" if last.output else "the compromise")
-        if COST in facts.query.aims:
-            plant.typical_cost(w, last.account)
     if last.gain and last.gain.trend == "unclear" and last.gain.size:
         w.claim(change_of(last.gain), Trend("unclear"), last.gain.start)
         w.say("caveat", f"the data cannot tell that {w.label(last.gain.output)} from the typical case's")
@@ -50,6 +46,10 @@ def optimise(w: Writer, facts: OptimiseFacts) -> None:
     points.intervals(w, last.predictions, opening="there, ")
     points.density(w, last.support, where=" there")
     chosen = {name: last.support.at[name] for name in facts.free}
+    # After the sentences that say "there", which would otherwise seem to be of the typical case.
+    plant.moved(w, last.account, "this setting" if last.output else "the compromise")
+    if COST in facts.query.aims:
+        plant.typical_cost(w, last.account)
     if w.model.card.from_table and (left := [name for name in chosen if name in facts.assumed]):
         w.say("caveat", f"moving {w.labels(left, MAX_MOVED)} from the typical case brings no clear gain")
     if bound := [x.name for x in facts.query.limits if chosen.get(x.name) in (x.low, x.high)]:
@@ -80,19 +80,13 @@ def _closest(w: Writer, facts: OptimiseFacts, closest: Optimum) -> None:
     _for_the_plant(w, facts)
 
 
-def _is_told_as_move(w: Writer, facts: OptimiseFacts, optimum: Optimum) -> bool:
-    """On a table, the typical case is what the plant does now, so the setting to run is told as the way from there."""
-    return w.model.card.from_table and optimum is facts.optima[-1] and optimum.account.at != optimum.account.start
-
-
 def _optimum(w: Writer, facts: OptimiseFacts, optimum: Optimum) -> str:
     name, aims, choice = optimum.output, facts.query.aims, _choice(w, optimum.support.at)
     figures = {aim: plant.amount(w, optimum.account, aim) for aim in aims}
     figures |= {p.output: w.mean(p.output, p.mean, p.at) for p in optimum.predictions}
     others = listing([f"{w.label(other)} is {figure}" for other, figure in figures.items() if other != name])
-    is_told = _is_told_as_move(w, facts, optimum)
     if name is None:
-        return f"in an even compromise, {others}" if is_told else f"an even compromise is {choice}, where {others}"
+        return f"an even compromise is {choice}, where {others}"
     end = "highest" if facts.goals[name] == "max" else "lowest"
     odds = f"a {_wanted(w)} chance of " if aims else ""
     proviso = f" with {odds}{w.limits(facts.limits)}" if facts.limits and optimum is facts.optima[0] else ""
@@ -101,7 +95,7 @@ def _optimum(w: Writer, facts: OptimiseFacts, optimum: Optimum) -> str:
     # Three long settings would leave no room for anything else, and the compromise is the one to run.
     is_brief = len(facts.optima) > 1 and len(facts.free) > MAX_INPUTS_IN_SENTENCE and bool(aims)
     text = f"the {end} {w.label(name)}{proviso or _where_data(w)} is {figures[name]}"
-    text += "" if is_brief or is_told else f", at {choice}"
+    text += "" if is_brief else f", at {choice}"
     return f"{text}, where {others}" if others else text
 
 

@@ -107,13 +107,15 @@ def out_of_reach(w: Writer, account: Account, where: str) -> None:
     w.say("lead", f"{w.at(w.facts.held)}no setting{where} has {rules}")
 
 
-def moved(w: Writer, account: Account, subject: str = "that") -> None:
-    ends = {name: (account.start[name], value) for name, value in account.at.items() if value != account.start[name]}
-    moves = [
-        f"{w.label(name)} from {w.value(name, old, bare=True)} to {w.value(name, new)}"
-        for name, (old, new) in ends.items()
-    ]
-    w.say("lead", f"from the typical case, {subject} moves {listing(moves)}")
+def moved(w: Writer, account: Account, subject: str) -> None:
+    """On a table, where the typical case is what the plant does now. The new values have been given already."""
+    moves: dict[str, list[str]] = {"raises": [], "lowers": [], "changes": []}
+    for name, old in account.start.items():
+        if (new := account.at[name]) != old:
+            verb = "changes" if isinstance(old, str) else "raises" if float(new) > old else "lowers"
+            moves[verb].append(f"{w.label(name)} from {w.value(name, old, bare=True)}")
+    if (clauses := [f"{verb} {listing(own)}" for verb, own in moves.items() if own]) and w.model.card.from_table:
+        w.say("caveat", f"against the typical case, {subject} {'; it '.join(clauses)}")
 
 
 def typical_cost(w: Writer, account: Account) -> None:

@@ -28,7 +28,7 @@ def levered_kind(turn: Turn, kind: Kind | None) -> Kind | None:
         return "optimise"
     if _tests_a_point(turn, kind):
         return "predict"
-    if kind == "predict" and turn.wants_specs and slots.bounds:
+    if turn.wants_specs and ((kind == "predict" and slots.bounds) or (kind == "about" and slots.free)):
         return "window"
     if not levers:
         return kind

@@ -8,6 +8,7 @@ from isoline.agent.questions.reading import Unclear
 from isoline.agent.questions.scope import labels
 from isoline.agent.questions.slots import Value
 from isoline.agent.questions.turn import Turn, sides, without
+from isoline.agent.questions.values import which_of
 from isoline.data.units import convert
 from isoline.explainers.query import Basis, Kind, Query
 
@@ -28,6 +29,8 @@ def compose(turn: Turn, kind: Kind) -> Query:
         ignore_others=says("flags.ignore_others") or (turn.repeats(kind) and last.ignore_others),
         extrapolate=says("flags.extrapolate"),
     )
+    for name, levels in slots.choices.items() if kind != "optimise" else ():
+        raise which_of(turn.model.input(name), levels)
     applying.require_place(turn, kind)
     query = _BUILDERS[kind](turn, applying.carried(turn, query))
     return _with_all_placed(turn, applying.with_levers(turn, query))

@@ -43,7 +43,7 @@ def _governed(wording: Wording, index: int, way: str) -> list[int] | None:
         return [index]
     if wording.has(index, "foreign") or wording.has(index + 1, "foreign"):
         return []
-    is_of_cause = index in wording.anchors("flags.superlative_cause")
+    is_of_cause = index in (*wording.anchors("flags.superlative_cause"), *wording.anchors("flags.extent"))
     if is_of_cause or wording.has(index + 1, "not_a_goal") or (way in _TURNED and _is_of_input(wording, index)):
         return None
     for place in wording.outwards(index, 1, "pause", "contrast", "above", "below", "number", reach=7):

@@ -181,7 +181,8 @@ class Placer:
         score = fit + evidence + self._expected.get(variable.name, 0.0) * (evidence <= _SAME_SENTENCE)
         if variable in self._model.outputs and self._is_aim(amounts[0]):
             is_wanted = fit >= _IN_RANGE and self._wording.has(amounts[0].index - 1, "want", "reach", "to")
-            score += _AIMED * (variable.name in self._expected or (is_wanted and not names))
+            is_rivalled = any(t.kind == "output" and t.variable.unit == variable.unit for t in self._tokens)
+            score += _AIMED * (variable.name in self._expected or (is_wanted and not names and not is_rivalled))
         mention = mention if closeness > _NAMED else None
         return _Choice(score, [replace(amount, mention=mention) for amount in amounts], closeness)
 

@@ -132,8 +132,8 @@ def _out_and_in(wording: Wording) -> Swap | None:
     """Two clauses in any order: an amount of one input goes, and another, which has no amount, comes in."""
     going, coming = wording.anchors("levers.swap.goes"), wording.anchors("levers.swap.comes")
     coming = [index for index in coming if not wording.tokens[index].variable.levels and index - 1 not in going]
-    is_paired = any(wording.has(index - 1, "down") for index in wording.where("input"))
-    if coming and not going and is_paired and wording.where("'instead"):
+    is_paired = any(wording.has(index + step, "down") for index in wording.where("input") for step in (-1, 1))
+    if coming and not going and is_paired and wording.where("'instead", "'rest", "'difference"):
         raise Unclear(_HOW_TO_SAY_IT, (0, len(wording.text)))
     if len(going) != 1 or not coming or wording.says("names.solved"):
         return None

@@ -12,6 +12,8 @@ from isoline.agent.questions.mentions import better_way
 from isoline.agent.questions.reading import Declined, Unclear
 from isoline.agent.questions.scope import labels
 from isoline.agent.questions.turn import SEARCHES, Turn, sides, without
+from isoline.agent.questions.values import which_of
+from isoline.data.numbers import trimmed
 from isoline.explainers.plant import Plant, named, recipe_specs
 from isoline.explainers.query import Limit, Query
 
@@ -24,8 +26,9 @@ def optimise(turn: Turn, query: Query) -> Query:
     wishes = {
         name: _as_described(turn, name, wish) for name, wish in (_wishes(turn, query) if has_goals else {}).items()
     }
-    goals = {name: as_goal(turn.model.output(name), wish) for name, wish in wishes.items()}
-    limits = turn.output_limits(inherit=goes_on)
+    kept = _as_now(turn) if turn.model.card.from_table and (aims or any(turn.slots.wishes)) else {}
+    goals = {name: as_goal(turn.model.output(name), wish) for name, wish in wishes.items() if name not in kept}
+    limits = turn.output_limits(inherit=goes_on) | kept
     if aims and not (limits or goals):
         specs = recipe_specs(turn.model)
         limits = {name: spec for name, spec in specs.items() if name in turn.slots.outputs} or specs
@@ -34,7 +37,22 @@ def optimise(turn: Turn, query: Query) -> Query:
     if limits and turn.slots.chance and not aims:
         raise Declined("An optimum meets its limits on average. For a stated chance, ask where the limits are met.")
     outputs = tuple(dict.fromkeys([*goals, *limits, *turn.slots.outputs]))
-    return _search(turn, replace(query, outputs=outputs, goals=goals, aims=aims), limits)
+    query = _search(turn, replace(query, outputs=outputs, goals=goals, aims=aims), limits)
+    choices = without(turn.last.choices if goes_on else {}, query.at) | turn.slots.choices
+    # A category that is ruled out must not be held as the typical one.
+    is_chosen = query.inputs or not set(choices) <= set(Plant(turn.model, replace(query, at={})).choosable)
+    free = (*(query.inputs or Plant(turn.model, query).choosable), *choices) if is_chosen else ()
+    return replace(query, inputs=tuple(dict.fromkeys(free)), at=without(query.at, choices), choices=choices)
+
+
+def _as_now(turn: Turn) -> dict[str, Limit]:
+    """The limits of "cheapest for the same strength": the predictions at the point under discussion."""
+    model, tokens = turn.model, [turn.wording.tokens[index] for index in turn.wording.anchors("names.steady")]
+    names = [
+        token.variable.name for token in tokens if token.variable.name not in (*turn.slots.wishes, *turn.slots.aimed)
+    ]
+    means = {name: float(model.mean(name, model.row(turn.point())[None])[0]) for name in names}
+    return {name: turn.as_limit(name, float(trimmed(mean, 3))) for name, mean in means.items()}
 
 
 def _is_still_sought(turn: Turn, aim: str) -> bool:
@@ -94,6 +112,8 @@ def window(turn: Turn, query: Query) -> Query:
     wanting = tuple(name for name in _unlimited(turn) if name not in limits)
     if not limits or (wanting and is_repeat and not turn.slots.aimed):
         raise ask_for_limits(turn, wanting or query.outputs)
+    for name, levels in without(last.choices if turn.leans_back else {}, turn.slots.at).items():
+        raise which_of(turn.model.input(name), levels)
     return _search(turn, replace(query, outputs=tuple(dict.fromkeys([*limits, *turn.slots.outputs]))), limits)
 
 

@@ -66,6 +66,8 @@ class Slots:
     ranges: list[str] = field(default_factory=list)
     moved: list[str] = field(default_factory=list)
     bounds: dict[str, Limit] = field(default_factory=dict)
+    # The categories that are left, where one is ruled out.
+    choices: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     units: dict[str, str] = field(default_factory=dict)
     chance: float | None = None
@@ -75,7 +77,7 @@ class Slots:
 
     @property
     def valued(self) -> set[str]:
-        return {*self.at, *self.pairs, *self.bounds}
+        return {*self.at, *self.pairs, *self.bounds, *self.choices}
 
     @property
     def aimed(self) -> set[str]:

@@ -78,7 +78,7 @@ class Turn:
         """A wish to cut cost is only the motive of a question that says what to vary or to change."""
         slots, levers = self.slots, self.slots.levers
         is_other = slots.pairs or slots.free or levers.swap or (slots.at and not (slots.aimed or self.wants_specs))
-        return {} if levers.is_motive and (is_other or self.clearly("rank")) else levers.aims
+        return {} if levers.is_motive and (is_other or (self.clearly("rank") and not self.wants_specs)) else levers.aims
 
     @property
     def wants_specs(self) -> bool:

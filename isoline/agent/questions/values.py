@@ -15,7 +15,7 @@ from isoline.data.numbers import trimmed
 from isoline.data.units import unit_of
 from isoline.data.variables import Point, Variable
 from isoline.explainers.plant import recipe_specs
-from isoline.explainers.query import Limit
+from isoline.explainers.query import Limit, Query
 from isoline.language.tokens import Token
 
 # Where "high Mn", "low Mn" and the two ends lie in an input's range.
@@ -68,7 +68,7 @@ def _multiples(wording: Wording, memory: Memory) -> list[Amount]:
 def read_values(wording: Wording, slots: Slots, amounts: Sequence[Amount], memory: Memory) -> None:
     for variable in sorted(wording.model.inputs, key=lambda variable: not variable.levels):
         if variable.levels:
-            _set_values(slots, variable, _levels(wording, variable, memory))
+            _set_values(slots, variable, _levels(wording, slots, variable, memory))
         elif own := _standing(amounts, variable):
             _read_input(wording, slots, own, memory)
     for variable in wording.model.outputs:
@@ -86,7 +86,7 @@ def _standing(amounts: Sequence[Amount], variable: Variable) -> list[Amount]:
     return standing
 
 
-def _levels(wording: Wording, variable: Variable, memory: Memory) -> list[Value]:
+def _levels(wording: Wording, slots: Slots, variable: Variable, memory: Memory) -> list[Value]:
     named = {i: wording.tokens[i] for i in wording.where("level") if wording.tokens[i].variable == variable}
     for index, token in named.items():
         if not token.name:
@@ -103,10 +103,17 @@ def _levels(wording: Wording, variable: Variable, memory: Memory) -> list[Value]
     if wanted or not barred:
         return sorted(wanted, key=lambda level: all(level != named[index].name for index in starts))
     rest = tuple(level for level in variable.levels if all(level != named[index].name for index in barred))
-    if len(rest) != 1:
-        offered = replace(variable, levels=rest or variable.levels)
-        raise Unclear(f"Which {variable.label}: {choices(offered)}?", lead=f", {variable.name}")
-    return [*rest]
+    rest = tuple(level for level in rest if level in (memory.query or Query("about")).choices.get(variable.name, rest))
+    if len(rest) == 1:
+        return [*rest]
+    if not rest:
+        raise which_of(variable, variable.levels)
+    slots.choices[variable.name] = rest
+    return []
+
+
+def which_of(variable: Variable, levels: tuple[str, ...]) -> Unclear:
+    return Unclear(f"Which {variable.label}: {choices(replace(variable, levels=levels))}?", lead=f", {variable.name}")
 
 
 def _set_values(slots: Slots, variable: Variable, values: Sequence[Value]) -> None:

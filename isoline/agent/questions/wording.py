@@ -57,6 +57,11 @@ class Wording:
         # It speaks of costs, formulas or replacements, or follows a turn that did. The LLM planner would lose them.
         self.has_levers = False
         self.set_tokens(list(_tokeniser(model)(text)))
+        for token in reversed([self.tokens[index] for index in self.anchors("flags.wanted_minimum")]):
+            # "They want 290 min" asks for no time.
+            if token.text.endswith(" min") and any(v.low <= token.value <= v.high for v in model.outputs):
+                self.text = f"{self.text[: token.end]}imum{self.text[token.end :]}"
+                self.set_tokens(list(_tokeniser(model)(self.text)))
         self.set_tokens(list(_with_numbered_levels(self.tokens)))
         self.set_tokens(self._with_foreign_quantities())
         self.set_tokens(self._without_small_talk())

@@ -179,9 +179,7 @@ REPLIES = {
     ("weld-ni", "yield at 1.5 // what does Ni do to UTS?"): Query("effect", (UTS,), ("Ni",)),
     ("weld-ni", f"{POINT} with a ceramic backing // yes"): Query("predict", (YS,), at=AT),
     ("weld-ni", "yield if Ni goes up by 2 // 1"): change((YS,), {}, Ni=(1, 3)),
-    ("plant", "maximise yield without using furnace B // A"): Query(
-        "optimise", (YIELD,), at={"Furnace": "A"}, goals={YIELD: "max"}
-    ),
+    ("plant", "predict yield without using furnace B // A"): Query("predict", (YIELD,), at={"Furnace": "A"}),
     ("plant", "effect of retort temperature on yield // yes"): Query("effect", (YIELD,), ("Tempering temperature",)),
     ("rolling", "effect of temperature on yield // the second"): Query("effect", (YIELD,), (CT,)),
     ("rolling", "yield when coiling is not 600 // 640"): Query("predict", (YIELD,), at={CT: 640}),

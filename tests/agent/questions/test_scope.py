@@ -70,7 +70,7 @@ def test_declines_in_one_line(read, model, turns, reason):
         ("weld-ni", "effect of Ni when Mn is above 1.5", "At which one value of Mn?"),
         ("weld-ni", "effect of Ni when Mn is not high", "I cannot place 'Mn is not high'. What should it be instead?"),
         ("weld-ni", f"yield {POINT} with weaving", "I cannot take 'with weaving' into account. Answer without it?"),
-        ("plant", "maximise yield without using furnace B", "Which furnace: A or C?"),
+        ("plant", "predict yield without using furnace B", "Which furnace: A or C?"),
         ("rolling", "how does temperature affect yield?", "Do you mean finishing temp or coiling temp?"),
         (
             "printing",
