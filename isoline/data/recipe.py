@@ -113,7 +113,7 @@ class Recipe:
                     del section[name]
                 section.update({name: item for name, item in value.items() if old.get(name) != item})
             elif old and isinstance(document.get(key), list) and value[: len(old)] == old:
-                document[key].extend(value[len(old) :])  # type: ignore[union-attr]
+                document[key].extend(value[len(old) :])
             else:
                 document[key] = item = tomlkit.item(value)
                 if isinstance(item, tomlkit.items.Array):

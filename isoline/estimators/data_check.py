@@ -10,8 +10,8 @@ from isoline.data.numbers import trimmed, with_unit
 from isoline.data.text import counted, some
 from isoline.data.variables import Array, Variable, listing
 from isoline.estimators.features import Indices, some_rows
+from isoline.estimators.learner import fold_numbers
 from isoline.estimators.table_model import Fit, TableModel
-from isoline.estimators.validation import fold_numbers
 
 # The chance that each test of results points at anything in a clean table with normal scatter.
 _FALSE_ALARMS = 0.01

@@ -87,4 +87,4 @@ class Described:
             return derived.formula.value(self.recorded)
         outputs = [variable.name for variable in self.outputs]
         fitted = self.records.y[:, outputs.index(name)] if name in outputs else self.records.x[:, self.column(name)]
-        return np.r_[fitted, self.ledger.unfitted.get(name, [])]
+        return np.append(fitted, self.ledger.unfitted.get(name, []))

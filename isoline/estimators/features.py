@@ -130,7 +130,7 @@ class Encoding:
             features = np.clip((x - self._lows) / self._spans, -_FARTHEST, _FARTHEST).take(self.owners, axis=1)
         for column in self._not_plain:
             features[:, self.owners == column] = self._columns(column, x[:, column])
-        return features
+        return np.asarray(features)
 
     def derive_again(self, filled: Array, were_missing: Mask) -> None:
         """Puts each derived feature that was filled in back in step with its sources, wherever it has a value."""

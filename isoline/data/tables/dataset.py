@@ -174,7 +174,7 @@ def _input_notes(inputs: list[Variable], x: Array) -> Iterator[str]:
 
 def _in_order(ledger: Ledger, order: Codes, typed: Typed) -> Ledger:
     rows = ledger.rows[order]
-    entries = pd.Index(rows).get_indexer(pd.Index([slip.entry for slip in typed])) if typed else []
+    entries = pd.Index(rows).get_indexer(pd.Index([slip.entry for slip in typed])) if typed else rows[:0]
     return replace(
         ledger,
         rows=rows,

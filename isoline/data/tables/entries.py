@@ -127,7 +127,8 @@ def with_dates(
         where = f"{counted(len(unread), 'cell')} of {column.name} ({quoted(cell)} in row {table.rows[unread[0]]})"
         notes.append(f"Found no date in {where}.")
     if strays.any():
-        cells = some([f"{calendar_day(dates.days[at])} in row {table.rows[at]}" for at in np.flatnonzero(strays)])
+        typed = zip(dates.days[strays], table.rows[strays], strict=True)
+        cells = some([f"{calendar_day(day)} in row {row}" for day, row in typed])
         notes.append(f"Took {column.name} as missing where it is {cells}. Check the year for a typing slip.")
     return replace(ledger, date_name=column.name, days=days), dates.order, notes
 

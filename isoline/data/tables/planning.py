@@ -77,7 +77,7 @@ class Planner:
             # Beside such a row the value runs off to infinity, and every slope with it.
             if undefined.any():
                 raise BadValueError(
-                    f"It has no value in row {self._table.rows[undefined.argmax()]}, as after a division by zero. "
+                    f"It has no value in row {self._table.rows[int(undefined.argmax())]}, as after a division by zero. "
                     "Turn the ratio over, add a constant, or exclude such rows."
                 )
         low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
