@@ -25,17 +25,20 @@ def times_as_fast(ours, theirs, target):
 
 
 def grids(random, folder):
-    heading("101 × 101 maps over 8 inputs", "Estimator", "Rows", "Isoline", "KernelReg", "Ratio", "Target", "First map")
+    heading(
+        "101 × 101 maps over 8 inputs", "Estimator", "Rows", "Isoline", "KernelReg", "Ratio", "Target", "Just loaded"
+    )
     for (estimator, kind), target in GRID_TARGETS.items():
         for rows in (1000, 10_000, 100_000):
             table = awkward_table(random, rows, 8)
             model, records = isoline.fit(table, "y", estimator=estimator), table.to_numpy()[:, :-1]
             # Each map is over other axes, so that none can be served from an earlier one.
-            first, *later = (timed(model.surface, "y", f"x{n}", f"x{n + 1}")[0] for n in range(1, 7))
+            maps = [timed(model.surface, "y", f"x{n}", f"x{n + 1}")[0] for n in range(1, 7)]
+            first = timed(isoline.load(model.save(folder / "model")).surface, "y", "x1", "x2")[0]
             peer = KernelReg(table["y"], records, "c" * 8, reg_type=kind, bw=0.2 * np.ptp(records, axis=0), rng=0)
             points = np.tile(model.typical(), (2_000_000 // rows, 1))
             points[:, :2] = records[np.arange(len(points)) % rows, :2]
-            ours, theirs = median(later), timed(peer.fit, points)[0] * 101**2 / len(points)
+            ours, theirs = median(maps), timed(peer.fit, points)[0] * 101**2 / len(points)
             ratios = [times_as_fast(seconds, theirs, target) for seconds in (ours, first)]
             line(f"`{estimator}`", f"{rows:,}", duration(ours), duration(theirs), ratios[0], f"{target}×", ratios[1])
 

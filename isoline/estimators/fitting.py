@@ -148,6 +148,8 @@ def fit_dataset(
     card = _with_balance_limit(card, dataset)
     model = method.model_type(card, inputs, dataset.outputs, records, fits)
     model.card = replace(card, checks=check_data(model))
+    # Every question needs this, so it is part of the wait for the fit and not of the first answer.
+    model.typical()
     return model
 
 
