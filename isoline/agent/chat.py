@@ -16,6 +16,7 @@ from isoline.agent.loop import Audience
 from isoline.agent.questions.reader import MAX_CHARACTERS
 from isoline.agent.questions.reading import Declined
 from isoline.agent.replies import reply, shown_results, unanswered
+from isoline.data.text import printable
 from isoline.data.variables import listing
 from isoline.errors import BadValueError, IsolineError
 from isoline.estimators.catalogue import load
@@ -91,7 +92,7 @@ class Chat:
         answer, steps, context = self._answer(question, query, self.llm)
         if query and not question:
             question = describe(routing.model_named(self.subject, steps[0].model), steps[0].query)
-        self._keep(Turn(_printable(question[:MAX_CHARACTERS]), answer.to_data(), tuple(steps)), context)
+        self._keep(Turn(printable(question[:MAX_CHARACTERS]), answer.to_data(), tuple(steps)), context)
         return answer
 
     def _keep(self, turn: Turn, context: Context) -> None:
@@ -112,11 +113,6 @@ class Chat:
         answer = reply(inquiry, question, self.audience, llm)
         answer, told = background.added(answer, self._knowledge, self.audience, inquiry.context.told)
         return answer, [part.step for part in inquiry.parts], replace(inquiry.context, told=told)
-
-
-def _printable(question: str) -> str:
-    """Without what could not be stored, or would drive a terminal when shown again."""
-    return "".join(character if character.isprintable() else " " for character in question)
 
 
 class _Unsent(Exception):

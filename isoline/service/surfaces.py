@@ -8,6 +8,7 @@ import numpy as np
 from contourpy import contour_generator
 from matplotlib.ticker import MaxNLocator
 
+from isoline.data.text import upper_first
 from isoline.data.variables import Array, Variable
 from isoline.errors import BadValueError
 from isoline.estimators.model import Model
@@ -57,7 +58,7 @@ def surface_of(model: Model, asked: schemas.SurfaceRequest) -> schemas.SurfaceRe
         cells = np.tile(row, (found.mean.size, 1))
         cells[:, columns] = np.dstack(np.meshgrid(found.x, found.y)).reshape(-1, 2)
         sparse, in_range = (test(cells).reshape(found.mean.shape) for test in (model.sparse, model.in_range))
-    notes = [f"{caveat[0].upper()}{caveat[1:]}." for caveat in model.caveats([output.name], cells, axes)]
+    notes = [f"{upper_first(caveat)}." for caveat in model.caveats([output.name], cells, axes)]
     if not in_range.all():
         fate = "are extrapolated, and may be far off" if query.extrapolate else "have no number"
         notes.append(f"Cells outside the model's ranges {fate}.")

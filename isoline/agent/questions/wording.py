@@ -11,6 +11,7 @@ from isoline.agent.questions.mentions import is_firm, is_name, settle_mentions
 from isoline.agent.questions.patterns import Match, Symbols
 from isoline.agent.questions.shorthand import spelt_out
 from isoline.agent.questions.vocabulary import CUES, WORDS, phrase_table
+from isoline.data.text import one_line
 from isoline.estimators.memo import per_model
 from isoline.estimators.model import Model
 from isoline.language.lexicon import Lexicon
@@ -119,7 +120,7 @@ class Wording:
     def quote(self, first: int, last: int | None = None) -> str:
         """The user's own words, cut short and on one line, for a message."""
         words = self.text[self.tokens[first].start : self.tokens[first if last is None else last].end]
-        return "".join(filter(str.isprintable, " ".join(words.split())))[:_LONGEST_QUOTE]
+        return one_line(words)[:_LONGEST_QUOTE]
 
     def span(self, first: int, last: int | None = None) -> tuple[int, int]:
         return self.tokens[first].start, self.tokens[first if last is None else last].end

@@ -5,6 +5,7 @@ import math
 from dataclasses import replace
 from datetime import date
 
+from isoline.data.text import some
 from isoline.data.variables import listing
 from isoline.explainers.lookups import Condition, Period, Selection
 from isoline.explainers.phrasing import Phrasing
@@ -72,10 +73,8 @@ def selection_words(words: Phrasing, selection: Selection) -> str:
         return f"those of {selection_words(words, unfiltered)}{filter_words(words, Selection(where=selection.where))}"
     if selection.heats:
         names = [shown(name) for name in selection.heats]
-        names = names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"]
-        named = (
-            listing(names) if names[0].startswith("row ") else f"{nouns if len(names) > 1 else noun} {listing(names)}"
-        )
+        named = some(names, _MOST_NAMED)
+        named = named if names[0].startswith("row ") else f"{nouns if len(names) > 1 else noun} {named}"
         return f"the latest {selection.latest} of " * bool(selection.latest) + named + filters
     if selection.latest:
         return f"the latest {noun if selection.latest == 1 else f'{selection.latest:,} {nouns}'}{filters}"

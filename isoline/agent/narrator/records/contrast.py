@@ -5,6 +5,7 @@ from dataclasses import replace
 from isoline.agent.narrator.records import sides, summary
 from isoline.agent.narrator.records.figures import amount, number, percent, plural
 from isoline.agent.narrator.writer import Writer
+from isoline.data.text import some
 from isoline.data.variables import listing
 from isoline.explainers.analyses.records.contrast import Compared, ContrastFacts
 from isoline.explainers.records.phrasing import filter_words, selection_words
@@ -26,8 +27,10 @@ def contrast(w: Writer, facts: ContrastFacts) -> None:
         w.say("lead", f"no input varies among these {nouns}, so there is nothing to compare")
     elif differing:
         names = [_label(w, one) for one in differing]
-        names = names if len(names) <= _MOST_LINES else [*names[:_MOST_LINES], f"{len(names) - _MOST_LINES} more"]
-        w.say("lead", f"{listing(names)} differ{'s' * (len(names) == 1)} beyond chance between {_both(w, facts)}")
+        w.say(
+            "lead",
+            f"{some(names, _MOST_LINES)} differ{'s' * (len(names) == 1)} beyond chance between {_both(w, facts)}",
+        )
     else:
         w.say("lead", f"none of the inputs compared differs beyond chance between {_both(w, facts)}")
     if facts.results:
