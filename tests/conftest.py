@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from isoline.agent.questions import read_question
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
@@ -18,6 +20,19 @@ def shared():
         return path
 
     return find
+
+
+@pytest.fixture(scope="session")
+def last_reading():
+    """The reading of a conversation's last turn. Turns are parted by //."""
+
+    def read(model, turns):
+        reading = None
+        for turn in turns.split(" // "):
+            reading = read_question(model, turn, reading)
+        return reading
+
+    return read
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -2,21 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from isoline.agent.questions import read_question
 from isoline.explainers.query import Limit
 
 BINDER = "Cement + Slag + Fly ash"
 
 
 @pytest.fixture(scope="session")
-def read(models):
-    def last_reading(model, turns):
-        reading = None
-        for turn in turns.split(" // "):
-            reading = read_question(models[model], turn, reading)
-        return reading
-
-    return last_reading
+def read(models, last_reading):
+    return lambda model, turns: last_reading(models[model], turns)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 
 import isoline
-from isoline.agent.questions import read_question
 
 # Synthetic tables whose values are noise: only their names, units and ranges matter to the reader.
 TABLES = {
@@ -72,13 +71,5 @@ def models():
 
 
 @pytest.fixture(scope="session")
-def read(models):
-    """The reading of a conversation's last turn. Turns are parted by //."""
-
-    def last_reading(model, turns):
-        reading = None
-        for turn in turns.split(" // "):
-            reading = read_question(models[model], turn, reading)
-        return reading
-
-    return last_reading
+def read(models, last_reading):
+    return lambda model, turns: last_reading(models[model], turns)

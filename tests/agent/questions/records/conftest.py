@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 
 import isoline
-from isoline.agent.questions import read_question
 from isoline.data.recipe import Recipe
 
 TODAY = date(2026, 10, 14)
@@ -108,16 +107,9 @@ def fixed_today(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def understood(plants):
-    """The last turn of a conversation, in brief. Turns are parted by //."""
-
-    def last_turn(plant, turns):
-        reading = None
-        for turn in turns.split(" // "):
-            reading = read_question(plants[plant], turn, reading)
-        return brief(reading)
-
-    return last_turn
+def understood(plants, last_reading):
+    """The last turn of a conversation, in brief."""
+    return lambda plant, turns: brief(last_reading(plants[plant], turns))
 
 
 @pytest.fixture(scope="session")
