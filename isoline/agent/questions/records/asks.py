@@ -74,6 +74,9 @@ def _selected(draft: Draft, names: tuple[str, ...], *, is_timed: bool) -> Lookup
         raise Declined("The records can be split in one way at a time. Ask for each in its own question.")
     if draft.categories:
         request.allow("by", "per", "'each", "compare", "between", "versus")
+        # One category cannot be split by itself, so it is only what prompted the question.
+        where = tuple(one for one in among.where if one.name not in draft.categories or len(one.levels) != 1)
+        among = replace(among, where=where) if sheet.says("split") and not against else among
     return Lookup("summary", replace(among, heats=names), against, "".join(draft.categories), request.per)
 
 

@@ -2,14 +2,12 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from isoline.agent.questions.figures import in_figures
 from isoline.agent.questions.levers import pulls_levers
 from isoline.agent.questions.reading import Declined, Memory, Reading, Unclear, unanswered
 from isoline.agent.questions.records.asks import lookup_asked
 from isoline.agent.questions.records.draft import Draft
-from isoline.agent.questions.records.points import ModelReader, read_for_model
+from isoline.agent.questions.records.points import ModelReader, at_last_point, is_setting, read_for_model
 from isoline.agent.questions.records.request import FAILING, STATISTICS, TIMING, Request
 from isoline.agent.questions.records.sheet import Sheet
 from isoline.agent.questions.scope import refuse_other_tasks
@@ -19,8 +17,6 @@ from isoline.errors import IsolineError
 from isoline.estimators.model import Model
 from isoline.explainers.query import COST, Query
 
-# An input with so few values is a setting, such as a test's age, by which records can be picked.
-_MOST_SETTINGS = 20
 _STILL_OPEN = "The last question is still open. What is the whole question?"
 
 
@@ -45,7 +41,8 @@ def read_turn(model: Model, text: str, memory: Memory, read: ModelReader, *, is_
 def _require_antecedent(request: Request, *, is_sure: bool, is_adrift: bool) -> None:
     sheet = request.sheet
     is_loose = not (request.has_last or request.heats)
-    if is_adrift and (sheet.says("points_back") or sheet.says("of_those") or (is_loose and sheet.says("continues"))):
+    leans = sheet.says("continues") or (is_sure and sheet.where("it", "them") and not sheet.where("name", "records"))
+    if is_adrift and (sheet.says("points_back") or sheet.says("of_those") or (is_loose and leans)):
         raise Unclear(_STILL_OPEN, (0, len(sheet.text)))
     if is_sure and is_loose and sheet.says("of_those") and not sheet.where("records"):
         raise Unclear(f"Which {sheet.heats.nouns}? What is the whole question?", (0, len(sheet.text)))
@@ -90,12 +87,19 @@ def _looked_up(request: Request, memory: Memory) -> Reading:
     last = memory.query or Query("about")
     if request.doubt:
         raise request.doubt
-    draft = Draft(request)
+    if is_of_point := bool(memory.point) and not request.has_last:
+        request.sheet.take("there")
+        request.allow(*["compare", "versus"] * request.sheet.says("in_fact"))
+    draft = Draft(request, last.outputs)
     query = draft.query(lookup_asked(draft))
+    if is_of_point:
+        query = at_last_point(request, query, memory.point)
+    if not query.lookup:
+        return Reading("answered", query, memory=replace(memory, query=query), is_cued=True)
     # Limits that were stated, and what was said of the plant, outlast a lookup.
     units = {name: unit for name, unit in last.units.items() if name == COST} | dict(query.units)
     kept = replace(query, limits=draft.limits or request.last.limits, costs=last.costs, given=last.given, units=units)
-    return Reading("answered", query, memory=Memory(kept), of_records=True)
+    return Reading("answered", query, memory=Memory(kept), of_records=True, passed_over=request.passed_over())
 
 
 def _is_surely_records(request: Request) -> bool:
@@ -118,6 +122,7 @@ def _leans_to_records(request: Request, memory: Memory) -> bool:
         # "Nickel 0.5 max" goes on with the model.
         return says("count", "rate")
     is_cued = says("spread", "count", "rate", "time", "since_when") or sheet.says("leaning") or request.parts.periods
+    is_cued = is_cued or (memory.point and sheet.says("in_fact"))
     relates_two = sheet.where("input") and sheet.where("output")
     is_past = sheet.where("past") and (
         request.thresholds or says("summary", "passed") or sheet.says("one_heat") or sheet.says("history")
@@ -142,6 +147,9 @@ def _supposes(request: Request) -> bool:
     if has_limit and was_judged and sheet.where("spec", "floor", "ceiling") and not sheet.where("input"):
         return False
     is_advice = any(not sheet.has(match.start - 1, "fail") for match in sheet.find("advice", anywhere=True))
+    # The model has no figures for a period, so a loose word of advice does not send the question there.
+    if request.parts.periods and request.says(*STATISTICS) and not (sheet.find("model") or sheet.where("input")):
+        return False
     if sheet.find("model") or is_advice or sheet.says("what_to_change"):
         return True
     if request.heats and request.says("why") and not sheet.where("number", "'if"):
@@ -149,7 +157,8 @@ def _supposes(request: Request) -> bool:
     is_counted = request.says("ppk", "rate", "count") or sheet.says("which") or sheet.says("records")
     if has_limit and is_counted and (was_judged or request.says(*FAILING, "passed", "ppk")):
         return False
-    return any(not sheet.has(i, "chatter") or sheet.has(i + 1, "number", "name", "to") for i in sheet.free("modal"))
+    wanted = ("number", "input", "output", "to")
+    return any(not sheet.has(index, "chatter") or sheet.has(index + 1, *wanted) for index in sheet.free("modal"))
 
 
 def _states_a_point(request: Request) -> bool:
@@ -158,9 +167,7 @@ def _states_a_point(request: Request) -> bool:
     values = [t for t in request.thresholds if not t.side and t.variable not in sheet.model.outputs]
     if not values or (request.heats and says("why")) or says("count") or sheet.says("which"):
         return False
-    settings = [np.unique(sheet.heats.values(threshold.variable.name)) for threshold in values]
-    pairs = zip(values, settings, strict=True)
-    rare = [t for t, own in pairs if t.values[0] not in own or (len(own) > _MOST_SETTINGS and t.values[0])]
+    rare = [t for t in values if not is_setting(sheet, t.variable.name, t.values[0])]
     is_recorded = _is_fragment(request) or sheet.says("history")
     if rare and is_recorded and not (request.heats or request.parts.periods):
         question = f"To select records, give a range of {rare[0].variable.label}. Or shall I predict at that value?"

@@ -17,11 +17,15 @@ _ASKING = (*STATISTICS, *TIMING, *FAILING, "passed", "summary", "differ", "why",
 
 
 def _is_adjective(sheet: Sheet, index: int) -> bool:
-    return sheet.has(index, "output") and sheet.has(index - 1, "be", "'too") and not sheet.has(index - 2, "what")
+    is_linked = sheet.has(index - 1, "be", "'too") and not sheet.has(index - 2, "what")
+    return sheet.has(index, "output") and (is_linked or sheet.has(index, "poorly"))
 
 
 class Draft:
-    def __init__(self, request: Request) -> None:
+    """`discussed` are the outputs of the last answer, of whatever kind."""
+
+    def __init__(self, request: Request, discussed: tuple[str, ...]) -> None:
+        self._discussed = discussed
         self.request, self.says = request, request.says
         self.sheet = sheet = request.sheet
         self.model = sheet.model
@@ -31,7 +35,7 @@ class Draft:
         self.follows = self._follows()
         self.last = request.last if self.follows else Query("records")
         self.earlier = self.last.lookup or Lookup("summary")
-        self.outputs = tuple(v.name for v in request.named if v in self.model.outputs)
+        self.outputs = tuple(v.name for v in request.named if v in self.model.outputs) or self._tested()
         # "The mean strength by age" makes a category of a number, but "the top five by Si" does not.
         led = [named[0] for i, named in request.mentions.items() if sheet.has(i - 1, "by", "'per", "'each")]
         others = [variable for variable in request.named if variable not in self.model.outputs]
@@ -41,11 +45,18 @@ class Draft:
         self.inputs = tuple(variable.name for variable in others if variable.name not in self.categories)
         self.limits: tuple[Limit, ...] = ()
 
+    def _tested(self) -> tuple[str, ...]:
+        """Cubes that fail have failed on strength."""
+        is_meant = self.sheet.where("specimen") and self.says(*FAILING, "passed") and not self.request.named
+        is_meant = is_meant and not any(self.is_output(t.variable.name) for t in self.request.thresholds)
+        return tuple(v.name for v in self.model.outputs if is_meant and "strength" in v.name.casefold())
+
     def _follows(self) -> bool:
         """Whether it points back, or could not stand alone."""
         request, sheet = self.request, self.sheet
         nouns = [i for i in sheet.where("records") if not sheet.has(i - 1, "them")]
-        points_back = request.keeps or (bool(sheet.where("them", "it", "'one")) and not nouns)
+        pointers = sheet.where("them", "it", "'one") if not nouns else [i for i in sheet.where("them") if i < nouns[0]]
+        points_back = request.keeps or request.is_rival or bool(pointers) or sheet.says("there")
         has_subject = request.mentions or nouns or request.parts or request.thresholds or request.heats
         return request.has_last and (sheet.says("continues") or points_back or not (self.has_ask and has_subject))
 
@@ -60,6 +71,9 @@ class Draft:
             inputs = self.last.inputs
         filtered = [condition.name for condition in lookup.among.where if self.is_output(condition.name)]
         implied = [limit.name for limit in self.limits] or self.last.outputs or filtered
+        # "What was the average in May?" does not say of what.
+        if is_of_columns and not (implied or self.says("count") or self.sheet.where("records")):
+            implied = [name for name in self._discussed if name in self.sheet.heats.variables]
         is_of_inputs = is_of_columns and inputs and (self.inputs or not self.last.outputs)
         outputs = self.outputs or (() if is_of_inputs else implied or [v.name for v in self.model.outputs])
         outputs = tuple(dict.fromkeys(outputs))
@@ -85,7 +99,7 @@ class Draft:
             sheet.used -= vague - numbered - {*self.request.cues["fail"], *self.request.cues["passed"]}
         if not (lookup.most or lookup.by or lookup.per or lookup.against):
             sheet.used -= {index for index in self.extremes if sheet.has(index, "quality")}
-        if lookup.ask == "list" and not lookup.most:
+        if (lookup.ask == "list" and not lookup.most) or (lookup.ask, lookup.statistic) == ("summary", "count"):
             # "Which batches were soft?" does not say how soft.
             sheet.used -= {index for index in self.request.mentions if _is_adjective(sheet, index)} - set(
                 self.request.cues["below_spec"] + self.request.cues["above_spec"]
@@ -109,7 +123,7 @@ class Draft:
         if is_added := self.follows and sheet.says("adds"):
             request.parts.take_in(base)
         sides = selections(request.parts, base, compares=compares)
-        if len(sides) == 1 and self.follows and request.parts and sheet.free("compare", "versus"):
+        if len(sides) == 1 and self.follows and request.parts and (request.is_rival or sheet.free("compare", "versus")):
             return [base, *sides]
         is_listed = is_added or sheet.where("and", "',")
         if len(sides) == 2 and not (compares or self.extremes or request.parts.is_split or is_listed):

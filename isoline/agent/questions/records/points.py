@@ -13,12 +13,41 @@ from isoline.agent.questions.scope import labels
 from isoline.agent.questions.turn import SEARCHES, without
 from isoline.data.variables import Point
 from isoline.errors import UnknownNameError
-from isoline.explainers.lookups import Lookup, Selection
+from isoline.explainers.lookups import Condition, Lookup, Selection
 from isoline.explainers.query import Query
 
 ModelReader = Callable[[str, Memory], Reading]
 # With two spaces after it, so that it can be found again.
 _IT = "it  "
+# An input with so few values is a setting, such as a test's age, by which records can be picked.
+_MOST_SETTINGS = 20
+
+
+def is_setting(sheet: Sheet, name: str, value: float) -> bool:
+    own = np.unique(sheet.heats.values(name))
+    return value in own and (len(own) <= _MOST_SETTINGS or not value)
+
+
+def at_last_point(request: Request, query: Query, point: Point) -> Query:
+    """After a prediction, "what have we actually got?" is of the records there, or else of those nearest."""
+    sheet, lookup = request.sheet, query.lookup or Lookup("summary")
+    is_open = (lookup == Lookup("summary") and not request.says("summary")) or sheet.says("in_fact")
+    if lookup.among.heats or sheet.says("whole") or not (is_open or sheet.says("there")):
+        return query
+    stated = {lookup.by, *(condition.name for condition in lookup.among.where)}
+    where, rare = list(lookup.among.where), []
+    for name, value in without(point, stated).items():
+        if isinstance(value, str):
+            where.append(Condition(name, levels=(value,)))
+        elif name in sheet.heats.variables and is_setting(sheet, name, value):
+            where.append(Condition(name, value, value))
+        else:
+            rare.append(name)
+    if not rare:
+        return replace(query, lookup=replace(lookup, among=replace(lookup.among, where=tuple(where))))
+    if lookup in (Lookup("summary"), Lookup("list")):
+        return Query("reliability", query.outputs, at=point, units=query.units)
+    raise Unclear(f"To select records, give a range of {rare[0]}. Which?", lead=f" with {rare[0]}")
 
 
 def read_for_model(request: Request, memory: Memory, read: ModelReader) -> Reading:

@@ -4,9 +4,10 @@ from functools import cached_property
 from typing import cast
 
 from isoline.agent.questions.reading import Declined, Unclear
-from isoline.agent.questions.records.remarks import drop_remarks, is_harmless
+from isoline.agent.questions.records.remarks import drop_remarks, is_harmless, is_strange
 from isoline.agent.questions.records.selecting import (
     Parts,
+    opposite,
     read_latest,
     read_levels,
     read_periods,
@@ -43,6 +44,7 @@ _IDLE = (
     "dash",
     "factor",
     "anytime",
+    "errand",
 )
 _PERIODS = {"dai": "day", "day": "day", "wee": "week", "mon": "month", "qua": "quarter", "yea": "year", "ann": "year"}
 
@@ -51,7 +53,7 @@ class Request:
     """`last` is the question before, if that was about the records."""
 
     def __init__(self, sheet: Sheet, last: Query | None) -> None:
-        drop_remarks(sheet)
+        self.remarks = drop_remarks(sheet)
         self.sheet, self.last = sheet, last or Query("records")
         self.earlier = self.last.lookup or Lookup("summary")
         self.has_last = last is not None
@@ -74,7 +76,7 @@ class Request:
                 sheet.used.add(match.anchor)
         self.cues: dict[str, list[int]] = {}
         self.thresholds: list[Threshold] = []
-        self.doubt: Unclear | None = None
+        self.doubt = self.remarks.doubt
         bars = {index for match in sheet.find("bar") for index in (match.anchor, match.anchor + 1)}
         sheet.used |= bars
         if last and len(sheet.where("number")) > 1:
@@ -89,6 +91,12 @@ class Request:
         except Unclear as doubt:
             self.doubt = doubt
         read_present(sheet, self.parts)
+        self.is_rival = self.has_last and sheet.says("rival")
+        if self.is_rival:
+            self.allow("better", "worse", "up", "down", "'different")
+        others = self._filters("other")
+        for condition in (one for one in self.earlier.among.where if one.name in others):
+            self.parts.add(opposite(sheet, condition))
         self.keeps = bool(self._filters("same")) or any(sheet.has(m.start + 1, "'period") for m in sheet.find("same"))
         self.lifted = self._filters("lifted")
         for cue in CUES:
@@ -103,7 +111,8 @@ class Request:
         """Those of the last question that are named so: "this supplier", "all ages"."""
         filtered, found = {condition.name for condition in self.earlier.among.where}, set[str]()
         for match in self.sheet.find(sign):
-            if names := filtered.intersection(variable.name for variable in self.sheet.tokens[match.anchor].variables):
+            named = [v.name for v in self.sheet.tokens[match.anchor].variables if v.levels or sign != "other"]
+            if names := filtered.intersection(named):
                 is_split = sign == "lifted" and self.sheet.heats.variables[min(names)].levels
                 self.sheet.used |= set(range(match.start, match.stop - bool(is_split)))
                 found |= names
@@ -154,9 +163,17 @@ class Request:
         self.sheet.used |= set(self.mentions)
         return list(dict.fromkeys(variable for variables in self.mentions.values() for variable in variables))
 
-    def unread(self) -> list[int]:
+    def _left(self) -> list[int]:
         sheet = self.sheet
-        left = [i for i in range(len(sheet.tokens)) if i not in sheet.used and not sheet.has(i, *_IDLE)]
+        return [i for i in range(len(sheet.tokens)) if i not in sheet.used and not sheet.has(i, *_IDLE)]
+
+    def passed_over(self) -> tuple[str, ...]:
+        """Once the question has been read. Nothing narrows a heat that is named."""
+        words = [self.sheet.quote(i) for i in self._left() if is_strange(self.sheet, i) and not self.heats]
+        return (*self.remarks.quotes, *words)
+
+    def unread(self) -> list[int]:
+        sheet, left = self.sheet, self._left()
         asking = {index for cue, places in self.cues.items() for index in places if cue != "idle"}
         if self.heats and (self.says("why") or self.is_complaint):
             # Whatever else is said of the heat, the answer is its explanation, if it is known of what.

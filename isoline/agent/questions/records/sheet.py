@@ -12,6 +12,7 @@ from isoline.agent.questions.records.dates import Stretch, stretches, whole_year
 from isoline.agent.questions.records.naming import holds_identifier, named_heats, record_nouns
 from isoline.agent.questions.records.vocabulary import CLASSES, PATTERNS, QUALITIES, RECORD_NOUNS, phrases
 from isoline.data.glossary import plain_words
+from isoline.data.text import one_line
 from isoline.estimators.memo import per_model
 from isoline.estimators.model import Model
 from isoline.explainers.records.heats import heats_of
@@ -21,7 +22,7 @@ from isoline.language.tokens import Token
 
 _MASK = "§"
 _DEGREES = frozenset({"quality", "poorly", "so", "up", "down", "highest", "lowest"})
-_OWN = frozenset(CLASSES) - {"chatter", "amiss", "so"}
+_OWN = frozenset(CLASSES) - {"chatter", "occasion", "thing", "scoping", "amiss", "so"}
 _NONE = ("no", "without", "zero")
 _LONGEST_QUOTE = 40
 _MOST_PPK = 3
@@ -94,7 +95,7 @@ class Sheet:
 
     def quote(self, first: int, last: int | None = None) -> str:
         words = self.text[slice(*self.span(first, last))]
-        return "".join(filter(str.isprintable, " ".join(words.split())))[:_LONGEST_QUOTE]
+        return one_line(words)[:_LONGEST_QUOTE]
 
     def clause(self, index: int, barrier: str = "pause") -> range:
         ends = self.where(barrier)

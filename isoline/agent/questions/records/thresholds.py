@@ -135,6 +135,9 @@ def _owner(sheet: Sheet, number: Token, first: int, last: int, expected: Sequenc
                 return owners[0]
     named = [variable for index in sheet.where("output", "input") for variable in sheet.tokens[index].variables]
     likely = [v for v in fitting(everything, 1.0) if not (is_setting and v in sheet.model.outputs)]
+    # "Pressed above 650 MPa" is a pressure, although a strength is named.
+    if any(match.stop == first for match in sheet.find("worked", anywhere=True)):
+        likely = [v for v in fitting(likely, 0.1) if v not in sheet.model.outputs] or likely
     for group in (
         named,
         [v for v in everything if v.name in expected[:1]],

@@ -164,3 +164,8 @@ def test_a_headers_own_text_never_becomes_the_word(small_plant, header, noun):
 def test_the_specification_can_be_asked_for(plants):
     assert "yield strength of at least 295 MPa" in Chat(plants["press"]).ask("What is the spec?").text
     assert "No specification" in Chat(plants["mill"]).ask("What is the spec?").text
+
+
+def test_an_answer_names_the_remark_that_it_passed_over(plants):
+    answer = Chat(plants["press"]).ask("Oh dear. Sales need a figure for a quote. What's the mean yield?")
+    assert ", taking no account of 'Sales need a figure for a quote'." in answer.text
