@@ -12,7 +12,7 @@ from isoline.crosscheck.reading.rules.signs import good_way, word_sign
 from isoline.crosscheck.reading.terms import NOTHING, Term, Terms
 from isoline.crosscheck.reading.vocabulary import DIRECTIONS
 from isoline.explainers.query import Limit
-from isoline.language.binding import own_value
+from isoline.language.binding import own_value, plausible
 
 # A limit that an input "needs" to pass may be overstated by this share of the input's range.
 _NEED_SLACK = 0.06
@@ -58,6 +58,8 @@ def _is_limit(frame: Frame, amount: Term) -> bool:
     if frame.terms.before(amount, *_BOUNDS, "about", "than", "more", "less").word == "by" and amount.role in _BOUNDS:
         # "By no more than 15 °C" bounds a change.
         return False
+    if _bounds_a_change(frame, amount):
+        return False
     if (
         amount.role in _BOUNDS
         or frame.find("meets", "fails", "spec")
@@ -66,6 +68,21 @@ def _is_limit(frame: Frame, amount: Term) -> bool:
         return amount.role != "by"
     is_sought = bool(frame.find("not", "possible", "need", "enough")) or _is_round_energy_level(frame, amount)
     return amount.role in ("", "at", "to") and bool(frame.find("reach")) and is_sought
+
+
+def _bounds_a_change(frame: Frame, amount: Term) -> bool:
+    """As in "more Mn adds over 90 MPa", where no yield strength is near 90 MPa."""
+    is_bound = amount.role in _BOUNDS or frame.terms.before(amount, "about").has("than")
+    cue = frame.terms.before(amount, *_BOUNDS, "about", "than", "more", "less")
+    # "Yield would drop below 450 MPa" is about the level, and "a drop of over 450 MPa" is not.
+    if is_bound and (cue.has("increment") or (cue.word == "of" and frame.terms.before(cue).has("step_noun"))):
+        return True
+    is_kept = frame.find("meets", "fails", "spec", "not", "flat", "held")
+    if not (is_bound and frame.moves) or is_kept or frame.statistic != "mean":
+        return False
+    fitting = [v for v in frame.model.outputs if own_value(amount.token, v) is not None]
+    is_small = any(0 < (own_value(amount.token, v, difference=True) or 0) <= v.span for v in fitting)
+    return is_small and not any(plausible(amount.token, v) for v in fitting)
 
 
 def _is_round_energy_level(frame: Frame, amount: Term) -> bool:
