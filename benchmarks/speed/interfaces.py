@@ -111,7 +111,11 @@ def _other_features(service, folder):
 def _features(service, folder, name, point):
     model, (x, y) = isoline.load(name), point
     output, text = model.outputs[0].name, folder / "text.md"
-    text.write_text(" ".join(f"Raising {x} raises {model.outputs[0].label} by {size}." for size in range(20)))
+    text.write_text(
+        " ".join(
+            f"Raising {x} raises {model.outputs[0].label} by {size} {model.outputs[0].unit}." for size in range(20)
+        )
+    )
     post, command = partial(_post, service, name), partial(_command, name)
     chat = service.post("conversations", json={"model": name}).json()["id"]
 

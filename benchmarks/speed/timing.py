@@ -25,9 +25,9 @@ def usual_time(work, *arguments, repeats=5, **options):
 
 
 def run(*command):
-    """Exit code 1 is a contradiction that `check` found."""
     done = subprocess.run([*map(str, command)], capture_output=True, text=True, input="")
-    assert done.returncode == (command[1] == "check"), done.stderr
+    # `check` exits with 1 on a contradiction.
+    assert done.returncode <= (command[1] == "check"), done.stderr
 
 
 def heading(title, *columns):

@@ -256,9 +256,9 @@ class Model(Described, ABC):
         if not self.shorthands:
             return at
         spoken, width = self.spoken, len(self.inputs)
-        row = np.full((1, len(spoken.inputs)), np.nan)
+        row, exact = np.full((1, len(spoken.inputs)), np.nan), {variable.name for variable in spoken.inputs}
         for name, value in at.items():
-            if residual := find_variable(self.card.residual_variables, name):
+            if name not in exact and (residual := find_variable(self.card.residual_variables, name)):
                 self.require_residual(residual.name, residual.encode(value))
             else:
                 row[0, spoken.column(name)] = spoken.input(name).encode(value)

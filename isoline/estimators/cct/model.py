@@ -65,7 +65,7 @@ _INPUTS = (
     ),
 )
 _MOST_ALLOY = 5.0
-_KEPT_BATCHES = 8
+_KEPT_BATCHES = 48
 # A plain medium-carbon steel, so that an alloying element that is not named is absent; and a water quench.
 _TYPICAL = np.array([0.4, 0.25, 0.7, 0, 0, 0, 0, 860, 100])
 _PHASES = ("ferrite", "pearlite", "bainite", "martensite", "austenite")
