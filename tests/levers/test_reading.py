@@ -17,6 +17,7 @@ def read(models, last_reading):
     [
         ("bare mix", "strongest mix with cement plus slag under 400", [("Cement + Slag", None, 400)]),
         ("bare mix", "strongest mix, don't let the sum of cement and slag exceed 380", [("Cement + Slag", None, 380)]),
+        ("bare mix", "Binder (cement and slag together) up to 380. Strongest setting?", [("Cement + Slag", None, 380)]),
         ("bare mix", "strongest mix, keep total binder at 400", [(BINDER, 400, 400)]),
         ("bare mix", "best strength with no more than 350 kg of binder", [(BINDER, None, 350)]),
         ("bare mix", "strongest mix, water/cement at most 0.45", [("Water / Cement", None, 0.45)]),
@@ -56,6 +57,7 @@ def test_limits_on_formulas(read, model, text, rules):
         ("at 80 slag, replace all the slag with fly ash", {"Slag": -80, "Fly ash": 80}),
         ("use 30 kg slag instead of 30 kg cement", {"Cement": -30, "Slag": 30}),
         ("take out 40 kg of cement and put in the same amount of slag", {"Cement": -40, "Slag": 40}),
+        ("80 kg fly ash in, 80 kg cement out", {"Cement": -80, "Fly ash": 80}),
         ("what if fly ash replaces 60 kg of cement?", {"Cement": -60, "Fly ash": 60}),
         ("knock 40 kg off the cement and put it back as slag", {"Cement": -40, "Slag": 40}),
         ("replace cement with fly ash // 60 kg", {"Cement": -60, "Fly ash": 60}),
@@ -79,6 +81,17 @@ def test_a_second_amount_starts_afresh_unless_it_is_another(read):
 def test_per_cent_of_an_element_is_an_amount_or_a_share_by_its_size(read):
     assert read("weld-cr", "at 1.5 Mn, replace 0.2% Mn with Cr").query.end["Mn"] == 1.3
     assert read("weld-cr", "at 1.5 Mn, replace 20% of the Mn with Cr").query.end["Mn"] == 1.2
+
+
+@pytest.mark.parametrize("text", ["yield from furnace A in place of B", "instead of B, what yield from furnace A?"])
+def test_what_is_replaced_is_the_start(read, text):
+    assert read("steel", text).query.end == {"Furnace": "A"}
+
+
+@pytest.mark.parametrize("text", ["Cr is dear. Cheapest that passes?", "all the yield I can get"])
+def test_an_optimum_with_every_input_free(read, text):
+    query = read("steel", text).query
+    assert (query.kind, query.inputs) == ("optimise", ())
 
 
 def test_a_category_or_an_axis_is_not_an_amount(read):

@@ -199,7 +199,9 @@ def _weighed(tokens: Sequence[Token], index: int) -> Token:
     if token.text.casefold().startswith("impact") and token.has("partial") and _is_effect(tokens, before, after):
         return replace(token, kind="word", variables=(), tags=token.tags - {"partial", "faint"})
     noun = after[after[0].has("be")]
-    is_strong_effect = token.text.casefold().startswith("strong") and noun.has("influence", "factor", "'hold", "'grip")
+    # The strongest setting is a recipe, whereas the strongest factor is a cause.
+    is_cause = noun.has("influence", "factor", "'hold", "'grip") and not noun.has("recipe")
+    is_strong_effect = token.text.casefold().startswith("strong") and is_cause
     is_move = token.has("up", "down") and not token.has("quality") and after[0].has("'in") and is_name(after[1])
     # To squeeze harder is not to make something harder.
     is_manner = token.kind == "foreign" and token.text == "harder" and not any(t.has("reach", "be") for t in before)

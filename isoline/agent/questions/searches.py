@@ -136,6 +136,8 @@ def _search(turn: Turn, query: Query, limits: Mapping[str, Limit]) -> Query:
     # What is given stays as it was last stated, and not where the last search put it.
     at = without({name: last.at[name] for name in given if name in last.at} | turn.held(query.kind, free), free)
     left_alone = {*slots.held, *slots.excluded, *given}.intersection(inputs) - at.keys()
+    if free and turn.wording.says("levers.beside_group") and group_named(turn.wording, "free"):
+        free = ()
     if free and turn.wording.says("flags.also_free"):
         others = (turn.repeats(query.kind) and last.inputs) or Plant(turn.model, replace(query, at=at)).choosable
         free = tuple(name for name in inputs if name in (*free, *others, *bounds))
@@ -157,6 +159,8 @@ def _search(turn: Turn, query: Query, limits: Mapping[str, Limit]) -> Query:
 def _outside_group(turn: Turn, bounds: Mapping[str, Limit]) -> set[str]:
     """The "cheapest chemistry" leaves the process alone."""
     group = group_named(turn.wording, "free")
+    beside = turn.wording.anchors("levers.beside_group") if group else []
+    group += [variable.name for index in beside for variable in turn.wording.tokens[index].variables]
     return {variable.name for variable in turn.model.inputs if group and variable.name not in (*group, *bounds)}
 
 
@@ -164,6 +168,7 @@ def _require_plainly_free(turn: Turn) -> None:
     """A remark such as "Fe is a headache." may mean that Fe must not change, and not that nothing else may."""
     wording, free = turn.wording, {token.start for token in turn.slots.free}
     is_cued = not turn.model.card.from_table or wording.says("names.varied") or wording.says("flags.also_free")
+    is_cued = is_cued or wording.says("levers.beside_group")
     is_cued = is_cued or not set(turn.aims).isdisjoint(token.variable.name for token in turn.slots.free)
     if wording.says("flags.few_changes") and not free and len(turn.model.inputs) > 2:
         raise Unclear(f"Which inputs may change: {labels(turn.model.inputs, 'or')}?", lead=", varying")

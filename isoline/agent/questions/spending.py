@@ -26,6 +26,8 @@ def read_costs(wording: Wording, levers: Levers, last: Query) -> None:
     costs |= levers.costs
     _read_budget(wording, levers, has_costs=bool(costs))
     _read_wishes(wording, levers, costs)
+    motives = wording.find("levers.cost.motive") if levers.aims else []
+    wording.take_out(index for match in motives for index in range(match.start, match.stop))
     for index in wording.where("cost") if costs and not (levers.aims or levers.asked or levers.steady) else ():
         if wording.near(index, 1, "above", "below", "than", reach=3) and not wording.says("levers.cost.in_kind"):
             raise unread(wording, index, max(wording.outwards(index, 1, "pause", reach=5)))

@@ -112,6 +112,9 @@ def mark_formulas(wording: Wording) -> None:
                 index = _merge(wording, Formula(run.text), index, run.stop - 1)
                 break
         index += 1
+    # "Binder (cement and slag together)" is what its brackets say.
+    for match in wording.find("levers.glossed")[:1]:
+        _merge(wording, formula_of(wording.tokens[match.anchor]), match.start, match.stop - 1)
 
 
 def own_numbers(wording: Wording, index: int, variable: Variable) -> list[int]:

@@ -96,7 +96,7 @@ def _levels(wording: Wording, slots: Slots, variable: Variable, memory: Memory) 
         if index - 2 in barred and wording.has(index - 1, "or", "and"):
             barred.add(index)
     # "A in place of B" is a move from B, unless it amends a question or sets the terms of a search.
-    starts = set(wording.anchors("names.replaced")).intersection(named)
+    starts = set(wording.anchors("names.replaced") or wording.anchors("names.left")).intersection(named)
     if len(named) == 2 and not (memory.query or wording.where("best", "highest", "lowest", "'cheapest")):
         barred -= starts
     wanted: list[Value] = [token.name for index, token in named.items() if index not in barred]

@@ -122,12 +122,12 @@ def _leans_to_records(request: Request, memory: Memory) -> bool:
         # "Nickel 0.5 max" goes on with the model.
         return says("count", "rate")
     is_cued = says("spread", "count", "rate", "time", "since_when") or sheet.says("leaning") or request.parts.periods
-    is_cued = is_cued or (memory.point and sheet.says("in_fact"))
+    asks_for_measured = memory.point and sheet.says("in_fact")
     relates_two = sheet.where("input") and sheet.where("output")
     is_past = sheet.where("past") and (
         request.thresholds or says("summary", "passed") or sheet.says("one_heat") or sheet.says("history")
     )
-    return bool(is_cued or is_past or ((says("trend") or request.has_last) and not relates_two))
+    return bool(is_cued or asks_for_measured or is_past or ((says("trend") or request.has_last) and not relates_two))
 
 
 def _is_for_model(request: Request, memory: Memory) -> bool:

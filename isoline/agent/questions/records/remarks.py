@@ -33,6 +33,8 @@ def drop_remarks(sheet: Sheet) -> Remarks:
     clauses = sorted({sheet.clause(index) for index in range(len(sheet.tokens))} - {range(0)}, key=lambda c: c.start)
     story = _story(sheet, clauses)
     events = {index for match in sheet.find("event") for index in range(match.start, match.stop)}
+    # "We had an audit in March" may well be the period that is asked about.
+    events -= {i for i in sheet.where("period") if any(sheet.has(j, "past") for j in sheet.clause(i))}
     subjects = set(sheet.where(*_SUBJECTS, *_ASKING)) - events
     telling = subjects | _cued(
         sheet, *(cue for cue in CUES if cue != "idle"), "model", "advice", "latest", "one_heat", "per"

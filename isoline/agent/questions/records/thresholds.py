@@ -118,6 +118,9 @@ def _owner(sheet: Sheet, number: Token, first: int, last: int, expected: Sequenc
     everything = list(sheet.heats.variables.values())
     # "Strength at 28" gives no strength.
     is_setting = sheet.has(first - 1, "'at") and first == last
+    # Nor does "the strength of parts pressed above 650 MPa", if that could be a pressure.
+    is_worked = any(match.stop == first for match in sheet.find("worked", anywhere=True)) and before != first - 2
+    is_setting = is_setting or (is_worked and bool(fitting(sheet.model.inputs, 0.1)))
     for margin in (1.0, math.inf):
         for place in places:
             is_beside = margin == 1.0 or first - 2 <= place <= last + 1
@@ -135,9 +138,6 @@ def _owner(sheet: Sheet, number: Token, first: int, last: int, expected: Sequenc
                 return owners[0]
     named = [variable for index in sheet.where("output", "input") for variable in sheet.tokens[index].variables]
     likely = [v for v in fitting(everything, 1.0) if not (is_setting and v in sheet.model.outputs)]
-    # "Pressed above 650 MPa" is a pressure, although a strength is named.
-    if any(match.stop == first for match in sheet.find("worked", anywhere=True)):
-        likely = [v for v in fitting(likely, 0.1) if v not in sheet.model.outputs] or likely
     for group in (
         named,
         [v for v in everything if v.name in expected[:1]],

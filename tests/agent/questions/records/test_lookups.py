@@ -169,3 +169,8 @@ def test_the_specification_can_be_asked_for(plants):
 def test_an_answer_names_the_remark_that_it_passed_over(plants):
     answer = Chat(plants["press"]).ask("Oh dear. Sales need a figure for a quote. What's the mean yield?")
     assert ", taking no account of 'Sales need a figure for a quote'." in answer.text
+
+
+def test_a_limit_after_a_verb_of_making_is_on_an_input(small_plant):
+    lookup = read_question(small_plant, "mean hardness and energy of batches processed below 60").query.lookup
+    assert [condition.name for condition in lookup.among.where] == ["Hold time"]
