@@ -12,11 +12,13 @@ from isoline.crosscheck.claims import Claim
 from isoline.crosscheck.report import Report
 from isoline.data.variables import Point
 from isoline.estimators.model import Model
+from isoline.estimators.threads import one_thread
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
 
+@one_thread()
 def check(
     model: Model,
     text: str,

@@ -16,6 +16,7 @@ from isoline.agent.questions.reader import MAX_CHARACTERS
 from isoline.agent.questions.reading import Declined
 from isoline.errors import LLMError
 from isoline.estimators.model import Model
+from isoline.estimators.threads import one_thread
 from isoline.explainers.analyses import analyse
 from isoline.explainers.facts import Facts
 from isoline.explainers.query import Query
@@ -35,6 +36,7 @@ class Part:
     narration: Narration
 
 
+@one_thread()
 def run_step(model: Model, query: Query, audience: Audience) -> Part:
     if isinstance(model, welds.WeldFamily):
         query = validated(model, query)

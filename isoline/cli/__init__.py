@@ -2,5 +2,5 @@
 
 import os
 
-# The matrices are small, and idle BLAS threads spin: beside any other work, they make an answer several times slower.
+# As in estimators/threads.py, but for every thread of the service, and with no pool to start.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -25,6 +25,7 @@ from isoline.estimators.density import SPARSE_NEARBY, Density
 from isoline.estimators.described import Described
 from isoline.estimators.equations import Form
 from isoline.estimators.features import Completion, Encoding
+from isoline.estimators.threads import one_thread
 from isoline.estimators.timeline import Timeline
 
 if TYPE_CHECKING:
@@ -271,6 +272,7 @@ class Model(Described, ABC):
 
     # The public face.
 
+    @one_thread()
     def predict(self, points: Mapping[str, Any] | pd.DataFrame) -> pd.DataFrame:
         """Each output with its standard deviation and 90% interval, then `data_density` and `in_range`.
 
@@ -304,6 +306,7 @@ class Model(Described, ABC):
         rows = [(slope.size[0], slope.stderr[0], slope.clear[0]) for slope in found.values()]
         return pd.DataFrame(rows, pd.Index(list(found), name="input"), ["slope", "stderr", "clear"])
 
+    @one_thread()
     def surface(
         self, output: str, x: str, y: str, at: Point | None = None, size: int = 101, *, ignore_others: bool = False
     ) -> Surface:
