@@ -76,10 +76,16 @@ class Variable:
             return np.arange(len(self.levels), dtype=float)
         return (np.geomspace if self.log else np.linspace)(self.low, self.high, size)
 
+    @property
+    def reach(self) -> tuple[float, float]:
+        """The range, with room for rounding."""
+        slack = 1e-9 * max(abs(self.low), abs(self.high))
+        return self.low - slack, self.high + slack
+
     def covers(self, values: Array) -> NDArray[np.bool_]:
         """NaN, an input left out, is covered."""
-        slack = 1e-9 * max(abs(self.low), abs(self.high))
-        return ~((values < self.low - slack) | (values > self.high + slack))
+        least, most = self.reach
+        return ~((values < least) | (values > most))
 
     def encode(self, value: object) -> float:
         if self.levels:

@@ -52,15 +52,13 @@ class Neighbourhood:
         self._nearby_points = remembering(self._nearby, 1)
 
     def nearby(self, where: Array | Grid) -> Array:
-        return (
-            self._nearby(where) if isinstance(where, Grid) or len(where) > _FEW_POINTS else self._nearby_points(where)
-        )
+        if isinstance(where, Grid):
+            sums = self.kernel.sums(where, np.ones((len(self.groups), 1)).__getitem__)
+            return np.asarray(sums[:, 0] * self._plausibility(where.points()))
+        return self._nearby(where) if len(where) > _FEW_POINTS else self._nearby_points(where)
 
-    def _nearby(self, where: Array | Grid) -> Array:
-        points = where.points() if isinstance(where, Grid) else where
-        return np.asarray(
-            self.kernel.sums(where, np.ones((len(self.groups), 1)).__getitem__)[:, 0] * self._plausibility(points)
-        )
+    def _nearby(self, points: Array) -> Array:
+        return np.asarray(self.kernel.rough_sums(points, np.ones(len(self.groups))) * self._plausibility(points))
 
     def percentile(self, where: Array | Grid) -> Array:
         levels, ranks = self._own_density

@@ -1,5 +1,6 @@
 """What a model is about: its variables and its records, found by name."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -31,10 +32,12 @@ class Described:
         return self._find(self.outputs, name, "output", "gives")
 
     def column(self, name: str) -> int:
-        return self.inputs.index(self.input(name))
+        return [variable.name for variable in self.inputs].index(self.input(name).name)
 
     def point(self, row: Array) -> dict[str, float | str]:
-        return {v.name: v.decode(value) for v, value in zip(self.inputs, row, strict=True) if not np.isnan(value)}
+        return {
+            v.name: v.decode(value) for v, value in zip(self.inputs, row.tolist(), strict=True) if not math.isnan(value)
+        }
 
     def _find(self, variables: Sequence[Variable], name: str, role: str, verb: str) -> Variable:
         if variable := next((v for v in variables if v.name == name), None) or find_variable(variables, str(name)):

@@ -10,6 +10,9 @@ from isoline.estimators.features import pieces, squared_distances
 from isoline.estimators.kernel import floored_exp
 from isoline.estimators.learner import Learner
 
+# The fit leaves the rough surface less than this where the records do not call for one.
+_NO_VARIANCE = 1e-12
+
 
 def warp(features: Array, bends: Array) -> Array:
     """Still 0 to 1, but anywhere from linear to nearly logarithmic: the first 0.1% of an element can matter most."""
@@ -37,7 +40,10 @@ class Prior:
 
     def covariance(self, places: Array, others: Array) -> Array:
         """Of the two surfaces: a Gaussian kernel and a Matérn 3/2. Computed in place, as every answer waits on it."""
-        smooth, rough, distances = self.decays(squared_distances(places, others))
+        squares = squared_distances(places, others)
+        if self.rough < _NO_VARIANCE:
+            return self._smooth_decay(squares)
+        smooth, rough, distances = self.decays(squares)
         distances += 1
         rough *= distances
         rough += smooth
@@ -47,9 +53,12 @@ class Prior:
         """The exponential factor of each surface's covariance, and distances in rough lengths. Overwrites `squares`."""
         distances = np.sqrt(squares)
         distances *= 1 / self.rough_length
+        return self._smooth_decay(squares), floored_exp(math.log(self.rough) - distances), distances
+
+    def _smooth_decay(self, squares: Array) -> Array:
         squares *= -0.5
         squares += math.log(self.smooth)
-        return floored_exp(squares), floored_exp(math.log(self.rough) - distances), distances
+        return floored_exp(squares)
 
     def smooth_change(self, start: Array, end: Array, centres: Array) -> tuple[Array, Array]:
         """Of the plane and the smooth surface alone: the change in the basis, and the prior variance of the change."""

@@ -14,7 +14,7 @@ from isoline.estimators.features import Grid, Indices, Mask, pieces
 Rows = slice | Indices
 Values = Callable[[Rows], Array]
 # Exponents stop here, because products of three smaller factors would be subnormal numbers, which are very slow.
-_FLOOR = -200.0
+_FLOOR, _ROUGH_FLOOR = -200.0, -60.0
 _RECORDS_AT_ONCE = 2048
 # Across a band two widths wide, this many terms give a Gaussian to about eleven digits.
 _BAND_TERMS = 16
@@ -58,6 +58,14 @@ class Kernel:
             batch = values(records)
             for rows in pieces(len(where), len(batch)):
                 sums[rows] += floored_exp(self.exponents(where[rows], records)) @ batch
+        return sums
+
+    def rough_sums(self, points: Array, values: Array) -> Array:
+        """As `sums` of one column, to six digits. Most processors take exp several times faster in single precision."""
+        sums, column = np.empty(len(points)), values.astype(np.float32)
+        for rows in pieces(len(points), len(values)):
+            weights = self.exponents(points[rows]).astype(np.float32)
+            sums[rows] = np.exp(np.maximum(weights, _ROUGH_FLOOR, out=weights), out=weights) @ column
         return sums
 
     def relative_grid_sums(self, grid: Grid, values: Values) -> tuple[Array, float]:

@@ -205,7 +205,8 @@ class Model(Described, ABC):
         return np.asarray(self.nearby(x) < SPARSE_NEARBY)
 
     def in_range(self, x: Array) -> NDArray[np.bool_]:
-        return np.asarray(np.all([v.covers(column) for v, column in zip(self.inputs, x.T, strict=True)], axis=0))
+        least, most = np.array([variable.reach for variable in self.inputs]).T
+        return np.asarray(~((x < least) | (x > most)).any(axis=1))
 
     def change(self, output: str, start: Array, end: Array) -> Difference:
         size = self.mean(output, end) - self.mean(output, start)

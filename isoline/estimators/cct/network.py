@@ -158,7 +158,9 @@ class Ensemble:
 
     def hardness_limits(self, x: Array) -> tuple[Array, Array]:
         """However wrong the timing, a test is not much softer than all pearlite or much harder than all martensite."""
-        return (1 - _BEYOND_PURE) * self.phases(x, 100.0).hardness, (1 + _BEYOND_PURE) * self.phases(x, -100.0).hardness
+        curves, constants = Curves(x), self._constants(x)
+        softest, hardest = (curves.phases(constants, later).hardness.mean(axis=0) for later in (100.0, -100.0))
+        return (1 - _BEYOND_PURE) * softest, (1 + _BEYOND_PURE) * hardest
 
     def _constants(self, x: Array) -> Constants:
         outputs = last_layer(features(x, self.lowest, self.highest), self.hidden_weights) @ self.output_weights
