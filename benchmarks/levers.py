@@ -5,7 +5,6 @@ python benchmarks/levers.py ../shared/data/concrete.xls
 
 import itertools
 import sys
-import time
 
 import numpy as np
 import pandas as pd
@@ -27,14 +26,6 @@ CASES = {
     "highest strength for a cost under 6": (lambda x, mean: mean, lambda x, _: x @ PRICES <= 6.0001),
     "cheapest with strength over 500": (lambda x, _: -(x @ PRICES), lambda _, chance: chance >= 0.9),
 }
-TIMED = [
-    "highest yield",
-    "cheapest that passes",
-    "highest yield with Mg at least 0.85 times Si",
-    "yield over 300 and elongation over 10.5",
-    "replace 0.05 Si with Mg",
-    "trade-off between cost and yield",
-]
 
 
 def planted(seed: int) -> Model:
@@ -74,18 +65,6 @@ def among_real_mixes(path: str) -> None:
         print(f"{question}: {found}, {found[:7].sum():.0f} kg, {away:.2f} from a real mix")
 
 
-def warm_times() -> None:
-    model = isoline.load("aa6082-demo")
-    for question in TIMED:
-        seconds = []
-        for spaces in range(6):
-            start = time.process_time()
-            isoline.Chat(model).ask(question + " " * spaces)
-            seconds.append(time.process_time() - start)
-        print(f"{1000 * min(seconds):5.0f} ms of processor time: {question}")
-
-
 if __name__ == "__main__":
-    warm_times()
     among_real_mixes(sys.argv[1])
     against_brute_force()

@@ -5,11 +5,9 @@ python -m benchmarks.plant effects [trials] [estimator] [words of a table's name
                                                          how often an input that only follows time is called clear
 python -m benchmarks.plant courses [trials]              the same on other courses of time, with next month's coverage
 python -m benchmarks.plant causes [trials]               what a low heat is put down to
-python -m benchmarks.plant speed                         fits with dates against without, and the two questions
 """
 
 import sys
-import time
 from collections import Counter
 from dataclasses import dataclass, replace
 
@@ -251,30 +249,5 @@ def causes(trials=10):
             print(f"{name} | {kind} | {tally.total()} heats | {shares}", flush=True)
 
 
-def seconds(work, *arguments, **options):
-    start = time.process_time()
-    result = work(*arguments, **options)
-    return result, time.process_time() - start
-
-
-def speed(*sizes):
-    print("rows x inputs | fit without dates | with dates | why was it low | over time (processor seconds, warm)")
-    for rows in map(int, sizes or (1000, 10_000, 1_000_000)):
-        log = Plant(heats=rows).log(0)
-        log[[f"x{number}" for number in range(11)]] = np.random.default_rng(1).standard_normal((rows, 11))
-        _, undated = seconds(isoline.fit, log.drop(columns="Date"), "Yield", group="Heat")
-        model, dated = seconds(isoline.fit, log, "Yield", group="Heat")
-        asked = [
-            [seconds(ask, model, "cause", heats=(heat,))[1], seconds(ask, model, "time")[1]]
-            for heat in ("1001", "1002")
-        ]
-        print(
-            f"{rows:,} x {len(model.inputs)} | {undated:.1f} | {dated:.1f} | {asked[1][0]:.3f} | {asked[1][1]:.3f}",
-            flush=True,
-        )
-
-
 if __name__ == "__main__":
-    {"shifts": shifts, "effects": effects, "courses": courses, "causes": causes, "speed": speed}[sys.argv[1]](
-        *sys.argv[2:]
-    )
+    {"shifts": shifts, "effects": effects, "courses": courses, "causes": causes}[sys.argv[1]](*sys.argv[2:])

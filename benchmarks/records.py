@@ -1,18 +1,18 @@
-"""Lookups in synthetic records: `chance` gives a contrast's false alarms and power, and `speed` the times."""
+"""False alarms and power of a contrast, in synthetic records.
 
-import sys
-import time
+python -m benchmarks.records
+"""
+
 from datetime import date
 
 import numpy as np
 
-import isoline
 from isoline.data.ledger import Ledger, day_number
 from isoline.data.variables import Variable
 from isoline.estimators.model import Model
 from isoline.estimators.records import Card, Records
 from isoline.explainers.analyses import analyse
-from isoline.explainers.lookups import Condition, Lookup, Selection
+from isoline.explainers.lookups import Lookup
 from isoline.explainers.query import Limit, Query
 
 YIELD = "Yield strength"
@@ -93,32 +93,5 @@ def chance():
         print(heats, failures, tests, per_cast, f"| {alarms(1000, **table)[1]:.1%} | {powers}", flush=True)
 
 
-def speed():
-    march, june = (Selection(first_day=date(2026, month, 1), last_day=date(2026, month, 30)) for month in (3, 6))
-    demo = isoline.load("aa6082-demo"), Limit(YIELD, 295), "24817"
-    sizes = [(*planted(0, rows * 2 // 3, rows // 40, "Other 1", 1, 2), "817") for rows in (10_000, 1_000_000)]
-    for model, limit, heat in (demo, *sizes):
-        low = Selection(where=(Condition(YIELD, high=limit.low),))
-        lookups = {
-            "heat": Lookup("heat", Selection((heat,))),
-            "mean": Lookup("summary", march),
-            "means by month": Lookup("summary", per="month"),
-            "share by day": Lookup("summary", low, per="day", statistic="rate"),
-            "list": Lookup("list"),
-            "lowest": Lookup("list", statistic="lowest", most=10),
-            "failures": Lookup("failures"),
-            "failures by week": Lookup("failures", per="week"),
-            "contrast": Lookup("contrast"),
-            "two months": Lookup("contrast", march, june),
-        }
-        times = {}
-        for name, lookup in [*lookups.items()] * 2:
-            limits = (limit,) * (lookup.ask in ("failures", "contrast") and not lookup.against)
-            start = time.process_time()
-            isoline.Chat(model).run(Query("records", limits=limits, lookup=lookup))
-            times[name] = f"{name} {1000 * (time.process_time() - start):.0f}"
-        print(f"{len(model.ledger.rows):,} rows, warm, ms of processor time:", ", ".join(times.values()), flush=True)
-
-
 if __name__ == "__main__":
-    {"chance": chance, "speed": speed}[sys.argv[1]]()
+    chance()
