@@ -64,10 +64,16 @@ class Neighbourhood:
         levels, ranks = self._own_density
         return np.asarray(100 * np.interp(self.nearby(where) * self._on_set_levels(where), levels, ranks))
 
-    def average(self, where: Array | Grid, values: Array, prior: float) -> Array:
-        """Kernel averages of each column, drawn towards its overall mean as if by `prior` more heats."""
+    def average(self, where: Array | Grid, values: Array, prior: float, *, rough: bool = False) -> Array:
+        """Kernel averages of each column, drawn towards its overall mean as if by `prior` more heats.
+
+        A `rough` one is quicker, and good to six digits.
+        """
         table = np.column_stack([np.ones(len(values)), values])
-        sums = self.kernel.sums(where, lambda records: table[records]) / self._heats_each
+        if rough and not isinstance(where, Grid):
+            sums = self.kernel.rough_sums(where, table) / self._heats_each
+        else:
+            sums = self.kernel.sums(where, lambda records: table[records]) / self._heats_each
         return np.asarray((sums[:, 1:] + prior * values.mean(axis=0)) / (sums[:, :1] + prior))
 
     def shares(self, points: Array, prior: float, without: Indices | None = None) -> Array:

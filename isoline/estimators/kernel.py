@@ -61,12 +61,13 @@ class Kernel:
         return sums
 
     def rough_sums(self, points: Array, values: Array) -> Array:
-        """As `sums` of one column, to six digits. Most processors take exp several times faster in single precision."""
-        sums, column = np.empty(len(points)), values.astype(np.float32)
+        """As `sums`, to six digits. Most processors take exp several times faster in single precision."""
+        sizes = np.maximum(np.abs(values).max(axis=0), 1e-300)
+        sums, columns = np.empty((len(points), *values.shape[1:])), (values / sizes).astype(np.float32)
         for rows in pieces(len(points), len(values)):
             weights = self.exponents(points[rows]).astype(np.float32)
-            sums[rows] = np.exp(np.maximum(weights, _ROUGH_FLOOR, out=weights), out=weights) @ column
-        return sums
+            sums[rows] = np.exp(np.maximum(weights, _ROUGH_FLOOR, out=weights), out=weights) @ columns
+        return np.asarray(sums * sizes)
 
     def relative_grid_sums(self, grid: Grid, values: Values) -> tuple[Array, float]:
         """A grid is a matrix product of one factor for each axis. The true sums are these times exp(second result)."""

@@ -76,7 +76,8 @@ class Response:
         return np.asarray(np.sqrt(np.maximum(square - centre**2, 0)))
 
     def _test_spread(self, known: Mask, points: Array) -> Array:
-        factor = self._density.through(known).average(points, self._calibration.factors[:, None], SPREAD_PRIOR)[:, 0]
+        factors = self._calibration.factors[:, None]
+        factor = self._density.through(known).average(points, factors, SPREAD_PRIOR, rough=True)[:, 0]
         spread = factor * self._learner.spread(self._completion.fill(points))
         if known.all():
             return spread
