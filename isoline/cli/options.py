@@ -2,7 +2,10 @@
 
 import json
 import re
-from collections.abc import Sequence
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -47,8 +50,23 @@ BaseUrl = Annotated[
 
 _QUANTITY = re.compile(r"([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?)\s*(.*)")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+PATIENCE_SECONDS = 2.0
 
 
+@contextmanager
+def _explaining_a_wait() -> Iterator[None]:
+    """A table, or the demo, is fitted on first use, which would otherwise look like a hang."""
+    say = partial(typer.echo, "Preparing the model. A table is fitted once, and then kept...", err=True)
+    timer = threading.Timer(PATIENCE_SECONDS, say)
+    if sys.stderr.isatty():
+        timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
+@_explaining_a_wait()
 def open_model(
     name: str,
     outputs: Sequence[str] | None = None,
