@@ -74,7 +74,8 @@ def test_no_request_gets_a_server_error(fitted, heats, home):
         )
         @given(operation.as_strategy(generation_mode=mode))
         def send(case):
-            response = case.call(app=app, base_url="http://localhost")
+            # In a long run, a conversation's report has a hundred plots to draw.
+            response = case.call(app=app, base_url="http://localhost", timeout=600)
             case.validate_response(response, checks=[not_a_server_error])
             assert str(home).encode() not in response.content
             statuses[operation.label, response.status_code // 100] += 1
