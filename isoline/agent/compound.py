@@ -16,6 +16,9 @@ _REQUEST = re.compile(
     r"|explain|list|(opt|max|min)imi[sz]e)\b"
 )
 _INVERTED = re.compile(r"(is|are|was|were|has|have|did|does)\b")
+# A saving is of a change, and a test is of its end, so no one query gives both.
+_SAVING = re.compile(r"\b(what|how much) (\w+ ){1,3}(save|saving)$")
+_STILL = re.compile(r"(do|does|will|would|is|are|am) (\w+ ){1,2}still\b")
 # "If Mn is 1.2, then ..." is one request.
 _CONDITION = re.compile(r"(what )?(if|when|suppos(e|ing)|assum(e|ing)|given|once)\b")
 _JOINT = re.compile(
@@ -32,7 +35,8 @@ def split(model: Model, question: str) -> list[str]:
         is_sequel = bool(joint["sequel"])
         is_inverted = "?" in joint[0] and _INVERTED.match(plain_words(after))
         opens = is_sequel or opens_request(after) or (is_inverted and _is_lookup(model, after))
-        if opens and (_is_request(model, before, is_sequel) or _is_lookup(model, before)):
+        is_two = _SAVING.search(plain_words(before)) and _STILL.match(plain_words(after))
+        if is_two or (opens and (_is_request(model, before, is_sequel) or _is_lookup(model, before))):
             parts.append(before)
             start = joint.end()
     return [*parts, question[start:]]

@@ -28,6 +28,8 @@ def read(models, last_reading):
         ("bare mix", "strongest with w/c under 0.6 // make that 0.55", [("Water / Cement", None, 0.55)]),
         ("bare mix", "strongest with w/c under 0.6 // and at 90 days?", [("Water / Cement", None, 0.6)]),
         ("bare mix", "strongest with w/c under 0.6 // forget the w/c limit", []),
+        ("bare mix", "strongest, cement and slag summing to 400 or less", [("Cement + Slag", None, 400)]),
+        ("bare mix", "strongest, cement + slag at least 300 but no more than 400", [("Cement + Slag", 300, 400)]),
         ("mix", "strongest with w/b below 0.4", [("Water/binder", None, 0.4)]),
         ("mix", "strongest for under 55 per m3", [("cost", None, 55)]),
         ("mix", "how strong can I get without spending more than $60/m3?", [("cost", None, 60)]),
@@ -57,6 +59,7 @@ def test_limits_on_formulas(read, model, text, rules):
         ("at 80 slag, replace all the slag with fly ash", {"Slag": -80, "Fly ash": 80}),
         ("use 30 kg slag instead of 30 kg cement", {"Cement": -30, "Slag": 30}),
         ("take out 40 kg of cement and put in the same amount of slag", {"Cement": -40, "Slag": 40}),
+        ("what if slag takes the place of 70 kg of the cement?", {"Cement": -70, "Slag": 70}),
         ("80 kg fly ash in, 80 kg cement out", {"Cement": -80, "Fly ash": 80}),
         ("what if fly ash replaces 60 kg of cement?", {"Cement": -60, "Fly ash": 60}),
         ("knock 40 kg off the cement and put it back as slag", {"Cement": -40, "Slag": 40}),
@@ -92,6 +95,35 @@ def test_what_is_replaced_is_the_start(read, text):
 def test_an_optimum_with_every_input_free(read, text):
     query = read("steel", text).query
     assert (query.kind, query.inputs) == ("optimise", ())
+
+
+@pytest.mark.parametrize(
+    ("text", "free"),
+    [
+        ("lowest running cost that passes", ()),
+        ("get the alloy bill down as far as possible and stay in spec", ()),
+        ("cheapest alloying for 520 MPa", ("Mn", "Cr")),
+        ("What is the cheapest Mn that keeps yield above 500?", ("Mn",)),
+    ],
+)
+def test_ways_to_ask_for_the_least_cost(read, text, free):
+    query = read("steel", text).query
+    assert (query.aims, query.inputs) == ({"cost": "min"}, free)
+
+
+def test_a_saving_and_a_test_are_both_answered(ask):
+    change, test = ask("steel", "Cut Mn from 1.5 to 1.3. What do I save, and do we still pass?").facts
+    assert (change.query.kind, change.query.computed) == ("change", ("cost",))
+    assert (test.query.at, test.query.limits) == ({"Mn": 1.3}, (Limit("Yield strength", low=500),))
+
+
+@pytest.mark.parametrize(("word", "named"), [("machinable", ("machinable",)), ("passing", ())])
+def test_what_must_still_hold_is_read_or_named(read, word, named):
+    assert read("steel", f"highest yield, still {word}").passed_over == named
+
+
+def test_a_bare_value_goes_to_the_setting_that_has_it(read):
+    assert read("bare mix", "strength at 300 cement // at 90?").query.at == {"Cement": 300, "Age": 90}
 
 
 def test_a_category_or_an_axis_is_not_an_amount(read):

@@ -8,6 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from isoline.agent.questions.amounts import BOUNDS, DIFFERENCES, Amount, role_of
 from isoline.agent.questions.mentions import is_firm, is_name
 from isoline.agent.questions.reading import Declined, Unclear
@@ -27,6 +29,10 @@ _SECOND = -0.75
 _AIMED = 2.0
 # What each token between a name and a number costs, and what a faint name counts for.
 _DISTANCE, _FAINT = 0.15, 0.6
+# For one of an input's few values, after "at" or "on".
+_USUAL = 1.0
+# An input with so few values is a setting, such as a test's age.
+MOST_SETTINGS = 20
 _MOST_OFFERED = 4
 _JOINED_ROLES = {"between": ("low", "high"), "to": ("from", "to")}
 
@@ -109,7 +115,7 @@ class Placer:
         if variable in self._model.inputs:
             is_guessed = token.unit == "ppm" and not self._tokens[amount.index].unit
             if plausible(token, variable, 1e-9) and not is_guessed:
-                return _IN_RANGE
+                return _IN_RANGE + _USUAL * self._is_usual(amount)
             return _NEAR_RANGE if plausible(token, variable, 0.1) else _OUT_OF_RANGE
         if self._wording.has(amount.index - 1, "'on", "'with", "'at") and self._wording.has(amount.index + 1, "input"):
             return _ABSURD
@@ -118,6 +124,12 @@ class Placer:
             return _IN_RANGE + self._against_output(amount)
         is_same_size = variable.low / 4 <= amount.value <= variable.high * 4 or variable.low <= 0
         return _OUT_OF_RANGE if is_same_size or amount.role != "value" else _ABSURD
+
+    def _is_usual(self, amount: Amount) -> bool:
+        if not (self._model.card.from_table and self._wording.has(amount.index - 1, "'at", "'on")):
+            return False
+        own = np.unique(self._model.records.x[:, self._model.inputs.index(amount.variable)])
+        return len(own) <= MOST_SETTINGS and amount.value in own
 
     def _against_output(self, amount: Amount) -> float:
         """A number that could be a setting more likely is one, above all after "at": "the yield at 600"."""

@@ -169,6 +169,8 @@ def _require_plainly_free(turn: Turn) -> None:
     wording, free = turn.wording, {token.start for token in turn.slots.free}
     is_cued = not turn.model.card.from_table or wording.says("names.varied") or wording.says("flags.also_free")
     is_cued = is_cued or wording.says("levers.beside_group")
+    # The word has been read, and has left its place.
+    is_cued = is_cued or any(i and wording.quote(i - 1).casefold() == "cheapest" for i in wording.where("input"))
     is_cued = is_cued or not set(turn.aims).isdisjoint(token.variable.name for token in turn.slots.free)
     if wording.says("flags.few_changes") and not free and len(turn.model.inputs) > 2:
         raise Unclear(f"Which inputs may change: {labels(turn.model.inputs, 'or')}?", lead=", varying")

@@ -20,7 +20,8 @@ from isoline.language.phrases import Key, cut, expand, key_of
 from isoline.language.tokens import Token
 
 _TOTAL, _TIMES = ("'total", "'sum", "'combined"), ("'times", "'x", "'×")
-_WITHIN_A_RANGE = ("and", "to", "dash", "above", "below", "not", "up", "down", "than", "plus_minus")
+_WITHIN_A_RANGE = ("and", "to", "dash", "above", "below", "not", "up", "down", "than", "plus_minus", "'but")
+_ANOTHER_CLAUSE = ("',", "and", "'with", "'for", "contrast")
 # A limit follows its formula within this many tokens.
 _REACH = 8
 
@@ -120,14 +121,14 @@ def mark_formulas(wording: Wording) -> None:
 def own_numbers(wording: Wording, index: int, variable: Variable) -> list[int]:
     """The numbers after a formula that belong to it: one, or the two ends of a range."""
     found: list[int] = []
-    for place in wording.outwards(index, 1, "name", "contrast", "what", reach=_REACH):
+    for place in wording.outwards(index, 1, "name", "what", reach=_REACH):
         if wording.has(place, "number"):
             token, has_name = wording.tokens[place], wording.has(place + 1, "name")
             is_fit = own_value(token, variable) is not None
             if not is_fit or (has_name and not wording.near(place + 1, 1, "number", reach=3)) or len(found) == 2:
                 break
             found.append(place)
-        elif not wording.has(place, *_WITHIN_A_RANGE) if found else wording.has(place, "',", "and", "'with", "'for"):
+        elif not wording.has(place, *_WITHIN_A_RANGE) if found else wording.has(place, *_ANOTHER_CLAUSE):
             break
     return found
 
@@ -183,7 +184,7 @@ def _listed(wording: Wording, first: int, *, is_total: bool) -> _Run | None:
     parts = [v for token in tokens for v in (token.variables if is_total else token.variables[:1])]
     if len(parts) < 2 or any(v.levels for v in parts) or any(token.has("computed") for token in tokens):
         return None
-    is_summed = has(last + 1, "'together", *_TOTAL)
+    is_summed = has(last + 1, "'together", "summing", *_TOTAL)
     # "Cement and slag under 400" can only be their sum, if 400 is beyond the reach of slag.
     numbers = own_numbers(wording, last, parts[-1])
     is_beyond = bool(numbers) and wording.tokens[numbers[0]].value > parts[-1].high and has(last - 1, "and")

@@ -47,6 +47,8 @@ def passed_over(wording: Wording, accepted: set[int]) -> tuple[str, ...]:
         if unread and start not in harmless and not wording.has(phrase[-1] + 1, "input", "output"):
             phrases.append(wording.quote(start, phrase[-1]))
     adjectives = [index for index in wording.anchors("places.adjective") if _is_scenery(wording, index)]
+    kept = [i for i in wording.anchors("places.kept") if wording.quote(i).casefold() not in PROCESS_WORDS["verdicts"]]
+    adjectives += [index for index in kept if not is_own_word(wording, index)]
     phrases += [wording.quote(index) for index in adjectives if wording.model.card.from_table]
     return tuple(dict.fromkeys(phrases))
 

@@ -165,6 +165,8 @@ def _figures(draft: Draft, lookup: Lookup, *, is_judged: bool) -> Lookup:
     if is_grouped and not statistic and draft.earlier.ask != "list":
         statistic = draft.earlier.statistic
     lists_passes = says("passed") and draft.lists and not (says(*FAILING) or statistic or is_grouped)
+    if says("passed") and says(*FAILING) and len(draft.outputs) > 1:
+        raise Declined("I cannot count passes on one result among failures on another. Ask about each alone.")
     if is_judged and (statistic in ("ppk", "rate") or not (says(*_OF_VALUES) or is_ranked or lists_passes)):
         request.allow("versus", "or")
         return replace(lookup, ask="failures", statistic=statistic)

@@ -1,5 +1,6 @@
 """Whether a turn is about the records or for the model, and its reading as the one or the other."""
 
+import re
 from dataclasses import replace
 
 from isoline.agent.questions.figures import in_figures
@@ -7,7 +8,7 @@ from isoline.agent.questions.levers import pulls_levers
 from isoline.agent.questions.reading import Declined, Memory, Reading, Unclear, unanswered
 from isoline.agent.questions.records.asks import lookup_asked
 from isoline.agent.questions.records.draft import Draft
-from isoline.agent.questions.records.points import ModelReader, at_last_point, is_setting, read_for_model
+from isoline.agent.questions.records.points import ModelReader, at_last_point, read_for_model
 from isoline.agent.questions.records.request import FAILING, STATISTICS, TIMING, Request
 from isoline.agent.questions.records.sheet import Sheet
 from isoline.agent.questions.scope import refuse_other_tasks
@@ -18,16 +19,24 @@ from isoline.estimators.model import Model
 from isoline.explainers.query import COST, Query
 
 _STILL_OPEN = "The last question is still open. What is the whole question?"
+# "The 28s" are the tests at 28 days. "In the 40s" is a range, and "the 30s soak" a time.
+_PLURAL = re.compile(
+    r"\b(?:(?:of|on|for) )?(?<!in )(?:the|our|those|these) (-?\d[\d.]*)['’]?s\b"
+    r"(?! (?!(?:in|on|for|from|at|by|since|vs|and|only|that|are|were|fail\w*|pass\w*)\b)\w)",
+    re.IGNORECASE,
+)
 
 
 def read_turn(model: Model, text: str, memory: Memory, read: ModelReader, *, is_adrift: bool) -> Reading:
     """`read` is the reader of questions for the model. `is_adrift` if the last question, on records, got no answer."""
     text = in_figures(text)
+    if not any(variable.unit == "s" for variable in (*model.inputs, *model.outputs)):
+        text = _PLURAL.sub(r"at \1", text)
     last = memory.query if memory.query and memory.query.lookup else None
     try:
         sheet = Sheet(model, text, expects_heat=bool(last and last.lookup and last.lookup.among.heats))
         request = Request(sheet, last)
-        is_sure = _is_surely_records(request)
+        is_sure = _is_surely_records(request) or (not memory.query and request.says("why") and sheet.says("which_one"))
         _require_antecedent(request, is_sure=is_sure, is_adrift=is_adrift)
         reading = _as_either(request, memory, read, is_sure=is_sure)
         if is_adrift and reading.query and not (reading.of_records or reading.is_cued or sheet.where("output")):
@@ -58,7 +67,8 @@ def _as_either(request: Request, memory: Memory, read: ModelReader, *, is_sure: 
         if is_sure or _stays_with_records(request, memory):
             raise
         reading = read_for_model(request, memory, read)
-        if _is_fragment(request) and _is_guess(reading):
+        is_counted = request.says("spread", "count") and reading.query and reading.query.kind in ("predict", "about")
+        if is_counted or (_is_fragment(request) and _is_guess(reading)):
             raise
         return reading
 
@@ -113,6 +123,7 @@ def _is_surely_records(request: Request) -> bool:
     is_timed = says("recheck", "accuracy") or (says("time", "recent") and not may_be_effect)
     goes_on = request.has_last and (sheet.says("continues") or sheet.says("one_heat") or sheet.where("them"))
     is_cued = says("ppk", "mean", "median", *FAILING) or sheet.says("records")
+    is_cued = is_cued or (request.is_claim and sheet.says("tested"))
     return bool(is_selected or counts_passes or is_timed or goes_on or is_cued)
 
 
@@ -122,6 +133,7 @@ def _leans_to_records(request: Request, memory: Memory) -> bool:
         # "Nickel 0.5 max" goes on with the model.
         return says("count", "rate")
     is_cued = says("spread", "count", "rate", "time", "since_when") or sheet.says("leaning") or request.parts.periods
+    is_cued = is_cued or (request.is_claim and not memory.point)
     asks_for_measured = memory.point and sheet.says("in_fact")
     relates_two = sheet.where("input") and sheet.where("output")
     is_past = sheet.where("past") and (
@@ -167,7 +179,7 @@ def _states_a_point(request: Request) -> bool:
     values = [t for t in request.thresholds if not t.side and t.variable not in sheet.model.outputs]
     if not values or (request.heats and says("why")) or says("count") or sheet.says("which"):
         return False
-    rare = [t for t in values if not is_setting(sheet, t.variable.name, t.values[0])]
+    rare = [t for t in values if not sheet.is_setting(t.variable.name, t.values[0])]
     is_recorded = _is_fragment(request) or sheet.says("history")
     if rare and is_recorded and not (request.heats or request.parts.periods):
         question = f"To select records, give a range of {rare[0].variable.label}. Or shall I predict at that value?"
@@ -185,7 +197,8 @@ def _goes_on_with_model(request: Request, memory: Memory) -> bool:
     sheet, says = request.sheet, request.says
     if request.heats or request.parts.periods or request.parts.latest or request.per or sheet.where("records"):
         return False
-    relates_two = sheet.where("input") and sheet.where("output") and not sheet.where("'and", "'time", "'date")
+    relates_two = any(sheet.has(j, "input") for i in sheet.where("output") for j in sheet.clause(i, "stop"))
+    relates_two = relates_two and not sheet.where("'and", "'time", "'date")
     is_drifting = any(sheet.has(index - 1, "output") for index in sheet.where("'drift+"))
     if relates_two and not is_drifting and says("moved", "time", "trend") and not says("mean", "count", *FAILING):
         return True

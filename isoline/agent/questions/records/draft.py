@@ -56,6 +56,7 @@ class Draft:
         request, sheet = self.request, self.sheet
         nouns = [i for i in sheet.where("records") if not sheet.has(i - 1, "them")]
         pointers = sheet.where("them", "it", "'one") if not nouns else [i for i in sheet.where("them") if i < nouns[0]]
+        pointers += [i for i in sheet.where("'they") if sheet.has(i - 1, "be")]
         points_back = request.keeps or request.is_rival or bool(pointers) or sheet.says("there")
         has_subject = request.mentions or nouns or request.parts or request.thresholds or request.heats
         return request.has_last and (sheet.says("continues") or points_back or not (self.has_ask and has_subject))

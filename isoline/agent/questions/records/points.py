@@ -19,13 +19,6 @@ from isoline.explainers.query import Query
 ModelReader = Callable[[str, Memory], Reading]
 # With two spaces after it, so that it can be found again.
 _IT = "it  "
-# An input with so few values is a setting, such as a test's age, by which records can be picked.
-_MOST_SETTINGS = 20
-
-
-def is_setting(sheet: Sheet, name: str, value: float) -> bool:
-    own = np.unique(sheet.heats.values(name))
-    return value in own and (len(own) <= _MOST_SETTINGS or not value)
 
 
 def at_last_point(request: Request, query: Query, point: Point) -> Query:
@@ -39,7 +32,7 @@ def at_last_point(request: Request, query: Query, point: Point) -> Query:
     for name, value in without(point, stated).items():
         if isinstance(value, str):
             where.append(Condition(name, levels=(value,)))
-        elif name in sheet.heats.variables and is_setting(sheet, name, value):
+        elif name in sheet.heats.variables and sheet.is_setting(name, value):
             where.append(Condition(name, value, value))
         else:
             rare.append(name)

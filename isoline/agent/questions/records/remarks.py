@@ -35,6 +35,7 @@ def drop_remarks(sheet: Sheet) -> Remarks:
     events = {index for match in sheet.find("event") for index in range(match.start, match.stop)}
     # "We had an audit in March" may well be the period that is asked about.
     events -= {i for i in sheet.where("period") if any(sheet.has(j, "past") for j in sheet.clause(i))}
+    events |= {index for clause in story for index in _goals(sheet, clause)}
     subjects = set(sheet.where(*_SUBJECTS, *_ASKING)) - events
     telling = subjects | _cued(
         sheet, *(cue for cue in CUES if cue != "idle"), "model", "advice", "latest", "one_heat", "per"
@@ -60,6 +61,14 @@ def drop_remarks(sheet: Sheet) -> Remarks:
     told = {i for clause in story if not any(sheet.has(j, "input", "number") for j in clause) for i in clause}
     sheet.drop(dropped | events | ((plans & told) - subjects))
     return found
+
+
+def _goals(sheet: Sheet, clause: range) -> list[int]:
+    """Numbers that the figure is to be held against: "The customer requires 1.33. What is our Ppk?"."""
+    if any(sheet.has(index, "name") for index in clause):
+        return []
+    indices = [i for i in clause if sheet.has(i, "small") and sheet.tokens[i].value >= 1 and sheet.says("ppk")]
+    return indices + [i for i in clause if sheet.tokens[i].unit == "%" and sheet.has(i + 1, "fail")]
 
 
 def _cued(sheet: Sheet, *cues: str) -> set[int]:

@@ -20,7 +20,7 @@ from isoline.agent.questions.records.vocabulary import CUES
 from isoline.agent.questions.scope import abilities, labels
 from isoline.data.units import unit_of
 from isoline.data.variables import Variable
-from isoline.explainers.lookups import Lookup, Period, Selection
+from isoline.explainers.lookups import Condition, Lookup, Period, Selection
 from isoline.explainers.query import Query
 from isoline.explainers.records.validation import is_about_failures
 
@@ -79,6 +79,11 @@ class Request:
         self.doubt = self.remarks.doubt
         bars = {index for match in sheet.find("bar") for index in (match.anchor, match.anchor + 1)}
         sheet.used |= bars
+        # "The three machines" only counts a column's categories.
+        for match in sheet.find("all_levels"):
+            counts = {len(variable.levels) for variable in sheet.tokens[match.anchor].variables if variable.levels}
+            if sheet.tokens[match.start].value in counts:
+                sheet.used.add(match.start)
         if last and len(sheet.where("number")) > 1:
             sheet.take("superseded")
         # A doubt counts only if the question turns out to be about the records.
@@ -99,8 +104,15 @@ class Request:
             self.parts.add(opposite(sheet, condition))
         self.keeps = bool(self._filters("same")) or any(sheet.has(m.start + 1, "'period") for m in sheet.find("same"))
         self.lifted = self._filters("lifted")
+        present = [one for one in self.earlier.among.where if one.strict and not one.low]
+        if len(present) == 1 and sheet.take("absent"):
+            self.parts.add(Condition(present[0].name, 0.0, 0.0))
+        # What is said of one category is tested against the rest.
+        self.is_claim = len(sheet.where("level")) == 1 and sheet.says("claim") and not sheet.where("number", "versus")
+        claimed = [match.start for sign in ("tested", "claim") for match in sheet.take(sign)] if self.is_claim else []
         for cue in CUES:
             self.cues[cue] = [i for match in sheet.take(cue) for i in range(match.start, match.stop)]
+        self.cues["rest"] += claimed
         # The figure itself answers a yes or a no.
         sheet.used -= set() if sheet.has(0, "be", "aux") else bars
         self.cues["fail"] += [
@@ -146,7 +158,13 @@ class Request:
     def mentions(self) -> dict[int, tuple[Variable, ...]]:
         """The names that are no part of a filter."""
         sheet = self.sheet
-        return {i: sheet.tokens[i].variables for i in sheet.free("input", "output") if not sheet.has(i, "adjective")}
+        names = [i for i in sheet.free("input", "output") if not sheet.has(i, "adjective")]
+        # "Is line 1 faster than line 2?" asks for their speeds.
+        names += [i for i in sheet.where("adjective") if sheet.has(i, "input") and self._is_between_selections(i)]
+        return {index: sheet.tokens[index].variables for index in sorted(names)}
+
+    def _is_between_selections(self, index: int) -> bool:
+        return self.sheet.has(index + 1, "'than") and any(self.sheet.has(index + i, "level", "period") for i in (2, 3))
 
     @cached_property
     def named(self) -> list[Variable]:

@@ -133,7 +133,7 @@ def read_levels(sheet: Sheet, parts: Parts) -> None:
         if not level:
             raise Unclear(f"Which {variable.label}: {choices(variable, token.text)}?", sheet.span(index))
         lead = index - 1
-        while sheet.has(lead, "'in", "'on", "'from", "'for", "'with", "'made", "record", "them") or (
+        while sheet.has(lead, "'in", "'on", "'from", "'for", "'with", "'made", "route", "record", "them") or (
             variable in sheet.tokens[lead].variables and sheet.has(lead, "input")
         ):
             lead -= 1
@@ -147,6 +147,7 @@ def read_levels(sheet: Sheet, parts: Parts) -> None:
             is_barred, lead = True, match.start
             sheet.used.add(match.stop - 1)
         sheet.used |= {index, *[lead] * (is_barred or is_listed)}
+        sheet.used |= {i for i in range(lead + 1, index) if sheet.has(i, "route")}
         sheet.used |= {
             i
             for i in (index - 2, index - 1, index + 1)
@@ -165,7 +166,7 @@ def read_present(sheet: Sheet, parts: Parts) -> None:
     for match in sheet.find("present"):
         if may_be_absent(name := sheet.tokens[match.anchor]) and match.anchor not in sheet.used:
             parts.add(Condition(name.variable.name, low=0.0, strict=True))
-            sheet.used.add(match.anchor)
+            sheet.used |= {match.anchor, *(i for i in range(match.start, match.stop) if sheet.has(i, "'both"))}
 
 
 def selections(parts: Parts, base: Selection, *, compares: bool) -> list[Selection]:

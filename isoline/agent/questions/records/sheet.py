@@ -6,8 +6,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
+
 from isoline.agent.questions.mentions import is_firm, is_name, name_words, settle_mentions
 from isoline.agent.questions.patterns import Match, Symbols, word_class
+from isoline.agent.questions.placing import MOST_SETTINGS
 from isoline.agent.questions.records.dates import Stretch, stretches, whole_year
 from isoline.agent.questions.records.naming import holds_identifier, named_heats, record_nouns
 from isoline.agent.questions.records.vocabulary import CLASSES, PATTERNS, QUALITIES, RECORD_NOUNS, phrases
@@ -102,6 +105,10 @@ class Sheet:
         start = max((end + 1 for end in ends if end < index), default=0)
         return range(start, min((end for end in ends if end >= index), default=len(self.tokens)))
 
+    def is_setting(self, name: str, value: float) -> bool:
+        own = np.unique(self.heats.values(name))
+        return value in own and (len(own) <= MOST_SETTINGS or not value)
+
     def may_name_heat(self) -> bool:
         def is_value(index: int) -> bool:
             token, beside = self.tokens[index], (index - 1 - self.has(index - 1, "'at", "'=", "'to"), index + 1)
@@ -172,6 +179,9 @@ def _in_context(tokens: list[Token]) -> list[Token]:
         elif token.text.casefold() == "shift" and after.text == "in":
             # "A shift in yield" is not the column of that name.
             tokens[index] = replace(token, kind="word", variables=())
+        elif token.has("partial", "faint") and after.text.casefold() in ("date", "dates"):
+            # Nor is the firing date the firing cycle.
+            tokens[index] = Token("word", token.text, token.start, token.end, frozenset({"filler"}))
     return tokens
 
 

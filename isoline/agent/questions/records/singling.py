@@ -83,7 +83,7 @@ def of_heats(draft: Draft, names: tuple[str, ...]) -> Lookup:
     )
     asks_why = says("why", "differ", "accuracy") or is_beside_rest or request.is_complaint
     if not (draft.has_ask or asks_why) and draft.earlier.ask == "cause":
-        asks_why = not (draft.inputs or sheet.where("be", "aux", "compare", "versus"))
+        asks_why = not (draft.inputs or sheet.where("be", "aux", "compare", "versus") or sheet.says("shown"))
     if says("why") and not is_one and not sheet.where("versus"):
         span = sheet.span(places[0], places[-1]) if places else None
         raise Unclear("I explain one heat at a time. Which first?", span, " heat", names)
@@ -121,8 +121,8 @@ def ranked(draft: Draft, lookup: Lookup) -> Lookup:
         return lookup
     if len(variables) > 1:
         raise Unclear(f"By which: {labels(variables, 'or')}?", lead=" by", choices=[v.name for v in variables])
-    if not (draft.outputs or draft.inputs) and draft.is_output(variables[0].name):
-        draft.outputs = (variables[0].name,)
+    if variables[0].name not in draft.outputs and draft.is_output(variables[0].name):
+        draft.outputs = (variables[0].name, *draft.outputs)
     by = variables[0].name if len(draft.outputs + draft.inputs) > 1 else ""
     kept = None if sheet.where("record", "'one") else draft.earlier.most
     most = request.most or kept or (_USUAL_LIST if _is_plural(sheet) else 1)
@@ -135,7 +135,13 @@ def _ranked_by(draft: Draft) -> list[Variable]:
     near = [mentions[j] for i in draft.extremes for j in (i, i + 1, i + 2) if j in mentions]
     if near and not draft.sheet.where("and"):
         return list(near[0])
-    names = (*draft.outputs, *draft.inputs) or [limit.name for limit in draft.limits] or columns(last)
+    # What is only to be shown, as in "the top 3 and their Mg", ranks nothing.
+    shown = min((match.start for match in draft.sheet.find("beside", anywhere=True)), default=len(draft.sheet.tokens))
+    shown = shown if shown > draft.extremes[0] else len(draft.sheet.tokens)
+    extra = {v.name for i in mentions if i > shown for v in mentions[i]}
+    extra -= {v.name for i in mentions if i < shown for v in mentions[i]}
+    names = [name for name in (*draft.outputs, *draft.inputs) if name not in extra]
+    names = names or [limit.name for limit in draft.limits] or list(columns(last))
     return [draft.sheet.heats.variables[name] for name in names] or list(draft.model.outputs)
 
 

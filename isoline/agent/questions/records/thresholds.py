@@ -52,7 +52,8 @@ def read_thresholds(sheet: Sheet, expected: Sequence[str]) -> list[Threshold]:
     for index, (role, first, last) in sorted(roles.items()):
         numbers = [sheet.tokens[i] for i in range(first, last + 1) if sheet.has(i, "number")]
         numbers = [replace(number, unit=number.unit or numbers[-1].unit) for number in numbers]
-        if variable := _owner(sheet, numbers[0], first, last, [*(t.variable.name for t in found[-1:]), *expected]):
+        known = [*(t.variable.name for t in found[-1:]), *expected]
+        if variable := _owner(sheet, numbers[0], first, last, known, is_plain=not role):
             sheet.used.add(index)
             found.append(_threshold(sheet, variable, numbers, role, (first, last)))
         else:
@@ -92,7 +93,9 @@ def _threshold(sheet: Sheet, variable: Variable, numbers: list[Token], role: str
     )
 
 
-def _owner(sheet: Sheet, number: Token, first: int, last: int, expected: Sequence[str]) -> Variable | None:
+def _owner(
+    sheet: Sheet, number: Token, first: int, last: int, expected: Sequence[str], *, is_plain: bool
+) -> Variable | None:
     """By the name within its words, after them or before them; else by its unit and its size."""
     is_margin = any(match.start == last for match in sheet.find("margin", anywhere=True))
     if is_margin or (sheet.has(last + 1, "records", "'days", "'weeks", "'months") and not number.unit):
@@ -116,8 +119,19 @@ def _owner(sheet: Sheet, number: Token, first: int, last: int, expected: Sequenc
         return [variable for variable in variables if plausible(number, variable, margin)]
 
     everything = list(sheet.heats.variables.values())
-    # "Strength at 28" gives no strength.
+    # In "tensile for the 0.5 wire", 0.5 could be no tensile, and is one of the diameters.
+    # Nor does "strength at 28" give a strength.
     is_setting = sheet.has(first - 1, "'at") and first == last
+    rivals = [v for v in everything if v.name in expected or any(v in sheet.tokens[i].variables for i in places)]
+    is_result = not is_setting and any(v in sheet.model.outputs for v in fitting(rivals, 0.5))
+    is_named = any(
+        sheet.has(i, "input") and (first - 1 <= i <= last + 1 or fitting(sheet.tokens[i].variables, 0.5))
+        for i in places
+    )
+    if is_plain and not (is_result or is_named):
+        settings = [variable for variable in sheet.model.inputs if _is_usual(sheet, number, variable)]
+        if len(settings) == 1 and not any(v != settings[0] and v in sheet.model.inputs for v in fitting(rivals, 0.0)):
+            return settings[0]
     # Nor does "the strength of parts pressed above 650 MPa", if that could be a pressure.
     is_worked = any(match.stop == first for match in sheet.find("worked", anywhere=True)) and before != first - 2
     is_setting = is_setting or (is_worked and bool(fitting(sheet.model.inputs, 0.1)))
@@ -137,7 +151,11 @@ def _owner(sheet: Sheet, number: Token, first: int, last: int, expected: Sequenc
                 sheet.used.add(place)
                 return owners[0]
     named = [variable for index in sheet.where("output", "input") for variable in sheet.tokens[index].variables]
-    likely = [v for v in fitting(everything, 1.0) if not (is_setting and v in sheet.model.outputs)]
+    # With no name, no unit and no word that makes it a limit, only its size speaks for a number.
+    is_bare = is_plain and not (number.unit or sheet.where("spec", "versus", *_SIDES))
+    if is_bare and (number.has("spelled") or sheet.has(last + 1, "name")):
+        return None
+    likely = [v for v in fitting(everything, 0.5 if is_bare else 1.0) if not (is_setting and v in sheet.model.outputs)]
     for group in (
         named,
         [v for v in everything if v.name in expected[:1]],
@@ -149,7 +167,13 @@ def _owner(sheet: Sheet, number: Token, first: int, last: int, expected: Sequenc
     if len(likely := fitting(likely, 0.1) or likely) > 1:
         end = sheet.span(last)[1]
         raise Unclear(f"Which is {number.text}: {labels(likely, 'or')}?", (end, end), choices=[v.name for v in likely])
-    return likely[0] if likely else None
+    # A percentage may be a rate or a share of anything.
+    return likely[0] if likely and not (number.unit == "%" and likely[0] in sheet.model.inputs) else None
+
+
+def _is_usual(sheet: Sheet, number: Token, variable: Variable) -> bool:
+    value = None if variable.levels else own_value(number, variable)
+    return bool(value and sheet.is_setting(variable.name, value))
 
 
 def as_limit(sheet: Sheet, threshold: Threshold) -> Limit:
