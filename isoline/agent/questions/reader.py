@@ -118,7 +118,7 @@ def _read_for_model(model: Model, text: str, memory: Memory) -> Reading:
     except Unclear as doubt:
         lack = None if doubt.span else likely_lack(wording)
         return replace(unanswered(lack or doubt, text, memory), has_levers=wording.has_levers)
-    unread = passed_over(wording, turn.slots.restated) if query.kind != "about" else ()
+    unread = passed_over(wording, turn.slots.restated, query.kind) if query.kind != "about" else ()
     is_cued = bool(turn.slots.levers) or max(cue_scores(turn).values()) >= STRENGTHS["clear"]
     return Reading("answered", query, memory=_remembered(turn, query), passed_over=unread, is_cued=is_cued)
 

@@ -6,8 +6,11 @@ from isoline.agent.questions.reading import Unclear
 from isoline.agent.questions.scope import labels
 from isoline.agent.questions.vocabulary import PROCESS_WORDS, section
 from isoline.agent.questions.wording import Wording
+from isoline.explainers.query import Kind
 
 _LONGEST_PHRASE = 5
+# In other kinds, what "still" leads to is the question itself: "is it still reliable?".
+_TESTING = ("predict", "change", "optimise", "window", "inverse")
 
 
 def require_names_confirmed(wording: Wording) -> None:
@@ -34,7 +37,7 @@ def require_conditions_read(wording: Wording, accepted: set[int]) -> None:
                 raise Unclear(question, (wording.tokens[start].start, wording.tokens[phrase[-1]].end), agreed="")
 
 
-def passed_over(wording: Wording, accepted: set[int]) -> tuple[str, ...]:
+def passed_over(wording: Wording, accepted: set[int], kind: Kind) -> tuple[str, ...]:
     """Phrases that may be scenery or a condition, such as "in the flat position". The answer names them."""
     harmless = {index for match in wording.find("flags.harmless") for index in range(match.start, match.stop)}
     phrases, tags = [], read_asides(wording).numbers.intersection(wording.anchors("asides.label"))
@@ -48,7 +51,7 @@ def passed_over(wording: Wording, accepted: set[int]) -> tuple[str, ...]:
             phrases.append(wording.quote(start, phrase[-1]))
     adjectives = [index for index in wording.anchors("places.adjective") if _is_scenery(wording, index)]
     kept = [i for i in wording.anchors("places.kept") if wording.quote(i).casefold() not in PROCESS_WORDS["verdicts"]]
-    adjectives += [index for index in kept if not is_own_word(wording, index)]
+    adjectives += [index for index in kept if kind in _TESTING and not is_own_word(wording, index)]
     phrases += [wording.quote(index) for index in adjectives if wording.model.card.from_table]
     return tuple(dict.fromkeys(phrases))
 

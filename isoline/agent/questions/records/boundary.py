@@ -78,6 +78,8 @@ def _stays_with_records(request: Request, memory: Memory) -> bool:
     sheet = request.sheet
     is_history = sheet.where("past") and sheet.where("output") and not memory.point
     is_filtered = request.says("spread", "count", "rate") and any(threshold.side for threshold in request.thresholds)
+    if request.is_claim and not memory.point:
+        return True
     return bool(is_history or is_filtered or (sheet.where("records") and request.thresholds) or not request.unread())
 
 
@@ -133,8 +135,7 @@ def _leans_to_records(request: Request, memory: Memory) -> bool:
         # "Nickel 0.5 max" goes on with the model.
         return says("count", "rate")
     is_cued = says("spread", "count", "rate", "time", "since_when") or sheet.says("leaning") or request.parts.periods
-    is_cued = is_cued or (request.is_claim and not memory.point)
-    asks_for_measured = memory.point and sheet.says("in_fact")
+    asks_for_measured = sheet.says("in_fact") if memory.point else request.is_claim
     relates_two = sheet.where("input") and sheet.where("output")
     is_past = sheet.where("past") and (
         request.thresholds or says("summary", "passed") or sheet.says("one_heat") or sheet.says("history")

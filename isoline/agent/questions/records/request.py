@@ -113,6 +113,10 @@ class Request:
         for cue in CUES:
             self.cues[cue] = [i for match in sheet.take(cue) for i in range(match.start, match.stop)]
         self.cues["rest"] += claimed
+        if self.is_claim and sheet.where("'same", "factor"):
+            name = sheet.tokens[sheet.where("level")[0]].variable.label
+            question = f"The records are not like for like. Shall I give the effect of {name}, with the rest held?"
+            self.doubt = Unclear(question, (0, len(sheet.text)), agreed=f"effect of {name}")
         # The figure itself answers a yes or a no.
         sheet.used -= set() if sheet.has(0, "be", "aux") else bars
         self.cues["fail"] += [

@@ -98,7 +98,8 @@ def _owner(
 ) -> Variable | None:
     """By the name within its words, after them or before them; else by its unit and its size."""
     is_margin = any(match.start == last for match in sheet.find("margin", anywhere=True))
-    if is_margin or (sheet.has(last + 1, "records", "'days", "'weeks", "'months") and not number.unit):
+    is_decade = number.unit == "s" and sheet.has(first - 1, "'in")
+    if is_margin or is_decade or (sheet.has(last + 1, "records", "'days", "'weeks", "'months") and not number.unit):
         return None
     before = first - 1
     while (
