@@ -1,6 +1,7 @@
 """What changed over time, and why one heat was low, on synthetic logs."""
 
 import json
+import re
 from dataclasses import replace
 from datetime import date
 
@@ -117,7 +118,17 @@ def test_the_demos_low_heats():
     assert "Nothing that you recorded explains this" in unexplained.text
     assert short.plot().startswith(b"\x89PNG")
     assert "was not low but high" in why(DEMO, aa6082.SHORT_OF_SI, "Elongation", statistic="lowest").text
-    assert "was not low in" in why(DEMO, aa6082.UNEXPLAINED, "Elongation", statistic="lowest").text
+    assert "was not unusually low in" in why(DEMO, aa6082.UNEXPLAINED, "Elongation", statistic="lowest").text
+
+
+def test_an_input_that_pulled_hard_is_named_although_the_date_made_up_for_it():
+    log = replace(QUIET, noise=2).log(3)
+    heat, strength = log.loc[:99, "Si"].idxmin(), log["Yield (MPa)"]
+    # A third of the heats are lifted, until this one is 3 MPa under the mean.
+    log.loc[:99, "Yield (MPa)"] += 1.5 * (strength.mean() - strength[heat] - 3)
+    answer = why(fitted(log), log.loc[heat, "Heat"], statistic="lowest")
+    assert answer.facts[0].splits[0].verdict == "usual"
+    assert re.search(r"Si at [\d.]+ wt% \(typically [\d.]+\) takes off", answer.text)
 
 
 def test_planted_low_heats_are_put_down_to_their_causes():

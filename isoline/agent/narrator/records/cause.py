@@ -46,7 +46,7 @@ def _split(w: Writer, facts: CauseFacts, split: Split, *, is_first: bool) -> Non
     output, side = split.output, "low" if split.miss < 0 else "high"
     is_usual = split.verdict == "usual"
     asked = {"lowest": "low", "highest": "high"}.get(facts.lookup.statistic or "") if is_first else None
-    standing = f"not {asked or 'unusually low or high'}" if is_usual else side
+    standing = f"not unusually {asked or 'low or high'}" if is_usual else side
     standing = f"not {asked} but {side}" if asked not in (None, side) and not is_usual else standing
     dated = f" ({day_words(split.day)})" if split.day else ""
     subject = (
@@ -73,8 +73,13 @@ def _split(w: Writer, facts: CauseFacts, split: Split, *, is_first: bool) -> Non
         )
     if split.verdict == "outside":
         w.say("lead", f"the model cannot explain it, as its {w.labels([*split.outside])} lies outside the fitted range")
-    elif not is_usual or not split.left_is_ordinary:
+    # A usual result can hide an input that pulled hard one way, and others that made up for it.
+    elif not is_usual or not split.left_is_ordinary or (is_first and _has_strong_input(split)):
         _parts(w, split, "lead" if is_first or split.failed else "evidence")
+
+
+def _has_strong_input(split: Split) -> bool:
+    return any(one.clear and one.size * split.miss > 0 and abs(one.size) > split.scatter for one in split.contributions)
 
 
 def _results(w: Writer, split: Split) -> str:
