@@ -15,6 +15,7 @@ _EPOCH = date(1970, 1, 1)
 _NOUNS = (
     *("heat", "melt", "cast", "batch", "lot", "charge", "coil", "ingot", "billet", "slab", "plate", "weld", "mix"),
     *("ticket", "load", "pour", "build", "run", "sample", "specimen", "part"),
+    *("spool", "reel", "roll", "bundle", "pipe", "tube", "bar", "casting", "forging", "pallet", "order", "job"),
 )
 _HEAT_ABROAD = ("schmelze", "coulée", "colada")
 

@@ -38,7 +38,8 @@ def read_question(model: Model, text: str, previous: Reading | None = None) -> R
     alone = _read(model, text, memory, is_adrift=bool(previous and previous.of_records and not previous.query))
     if previous is None or previous.pending is None or not _is_reply(reply := Wording(model, text), previous.pending):
         return alone
-    if alone.of_records and len(text.split()) > _LONGEST_FRAGMENT and _read(model, text, Memory()).query:
+    is_whole = len(text.split()) > _LONGEST_FRAGMENT or reply.says("replies.opens_question")
+    if alone.of_records and is_whole and _read(model, text, Memory()).query:
         return alone
     completed = _read(model, _spliced(previous.pending, reply)[-2 * MAX_CHARACTERS :], memory)
     is_stuck = completed.status == "declined" or completed.message == previous.message

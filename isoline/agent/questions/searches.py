@@ -34,6 +34,9 @@ def optimise(turn: Turn, query: Query) -> Query:
         limits = {name: spec for name, spec in specs.items() if name in turn.slots.outputs} or specs
         if not limits:
             raise ask_for_limits(turn, query.outputs)
+    for token in (turn.wording.tokens[index] for index in turn.wording.anchors("flags.sparing")):
+        if goals and not aims and token.variable.name not in turn.slots.valued:
+            raise Unclear(f"What is the most {token.variable.label} that you can use?", lead=f", {token.text} at most")
     if limits and turn.slots.chance and not aims:
         raise Declined("An optimum meets its limits on average. For a stated chance, ask where the limits are met.")
     outputs = tuple(dict.fromkeys([*goals, *limits, *turn.slots.outputs]))

@@ -142,3 +142,11 @@ def test_a_quantity_that_is_asked_for_is_declined_even_beside_a_known_output():
     answer = isoline.Chat("weld-nb").ask("What is the elongation of a 1.2 Mn, 0.03 Nb tensile bar?")
     assert answer.status == "declined"
     assert "elongation" in answer.text
+
+
+def test_a_wish_to_spare_an_input_is_asked_about_and_not_dropped(last_reading):
+    model, question = isoline.load("weld-ni"), "best toughness with the least nickel"
+    assert last_reading(model, question).message == "What is the most Ni that you can use?"
+    assert [(limit.name, limit.high) for limit in last_reading(model, f"{question} // 1.2").query.limits] == [
+        ("Ni", 1.2)
+    ]
