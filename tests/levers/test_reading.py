@@ -104,6 +104,7 @@ def test_an_optimum_with_every_input_free(read, text):
         ("get the alloy bill down as far as possible and stay in spec", ()),
         ("cheapest alloying for 520 MPa", ("Mn", "Cr")),
         ("What is the cheapest Mn that keeps yield above 500?", ("Mn",)),
+        ("Lowest cost Mn and Cr that keeps yield above 500?", ("Mn", "Cr")),
     ],
 )
 def test_ways_to_ask_for_the_least_cost(read, text, free):

@@ -1,6 +1,7 @@
 """The queries that look for settings: an optimum, a window, or the value that gives a target."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -16,6 +17,8 @@ from isoline.agent.questions.values import which_of
 from isoline.data.numbers import trimmed
 from isoline.explainers.plant import Plant, named, recipe_specs
 from isoline.explainers.query import Limit, Query
+
+_CHEAPEST = re.compile(r"(?i)\b(?:cheapest|(?:lowest|least|minimum)[- ]cost)\s+$")
 
 
 def optimise(turn: Turn, query: Query) -> Query:
@@ -173,7 +176,7 @@ def _require_plainly_free(turn: Turn) -> None:
     is_cued = not turn.model.card.from_table or wording.says("names.varied") or wording.says("flags.also_free")
     is_cued = is_cued or wording.says("levers.beside_group")
     # The word has been read, and has left its place.
-    is_cued = is_cued or any(i and wording.quote(i - 1).casefold() == "cheapest" for i in wording.where("input"))
+    is_cued = is_cued or any(_CHEAPEST.search(wording.text[: wording.tokens[i].start]) for i in wording.where("input"))
     is_cued = is_cued or not set(turn.aims).isdisjoint(token.variable.name for token in turn.slots.free)
     if wording.says("flags.few_changes") and not free and len(turn.model.inputs) > 2:
         raise Unclear(f"Which inputs may change: {labels(turn.model.inputs, 'or')}?", lead=", varying")

@@ -2,10 +2,12 @@ from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import isoline
 from isoline import Chat
 from isoline.agent.compound import split
 from isoline.agent.questions import read_question
@@ -147,6 +149,13 @@ def test_in_january_the_year_is_that_of_the_records(plants, monkeypatch):
 def test_a_word_with_two_senses_is_read_by_its_place(small_plant, question, kind, outputs):
     query = read_question(small_plant, question).query
     assert (query.kind, query.outputs) == (kind, outputs)
+
+
+def test_a_word_with_two_senses_may_be_in_the_columns_own_name():
+    table = pd.DataFrame({"Ni (wt%)": [n / 10 for n in range(12)], "Impact energy (J)": [20, 26, 31] * 4})
+    model = isoline.fit(table, "Impact energy", estimator="cae-paper")
+    assert read_question(model, "mean impact").query.lookup.statistic == "mean"
+    assert read_question(model, "what is the impact of Ni?").query.kind == "effect"
 
 
 def test_answers_use_the_tables_own_word(small_plant):
