@@ -16,6 +16,8 @@ def as_data(value: Any) -> Any:
     if dataclasses.is_dataclass(value):
         fields = (field for field in dataclasses.fields(value) if field.metadata.get("data", True))
         return {field.name: as_data(getattr(value, field.name)) for field in fields}
+    if isinstance(value, np.ndarray) and value.dtype.kind in "bif":
+        return np.where(np.isfinite(value), value.astype(object), np.array(None)).tolist()
     if isinstance(value, np.ndarray | np.generic):
         return as_data(value.tolist())
     if isinstance(value, date):
