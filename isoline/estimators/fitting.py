@@ -57,6 +57,7 @@ class _Method:
     phrase: str
     train: Trainer
     model_type: type[TableModel] = TableModel
+    folds_at_once: int = 2
 
 
 def fit(
@@ -162,7 +163,7 @@ def _fit_output(
         return np.clip(np.exp(np.clip(fitted, -300, 300)) if in_logs else fitted, *possible_values(output))
 
     learn_from = partial(learn, method.train, held_out=None, removes_shifts=method.model_type is not PaperModel)
-    held_out = cross_validate(learn_from, sample, report)
+    held_out = cross_validate(learn_from, sample, report, method.folds_at_once)
     whole = learn_from(sample, held_out=held_out)
     predicted = in_own_unit(sample.y - held_out.residuals)
     # Guessing the mean is also told of the shifts, or a model that had learnt only those would seem to know the inputs.
@@ -260,7 +261,9 @@ def _method(estimator: Any, widths: Array, dataset: Dataset, augment: bool | Non
 
     from isoline.estimators.wrapped import WrappedModel, train_wrapped
 
-    return _Method(f"scikit-learn's {type(estimator).__name__}", partial(train_wrapped, estimator), WrappedModel)
+    # A user's regressor may not be safe in a second thread.
+    phrase = f"scikit-learn's {type(estimator).__name__}"
+    return _Method(phrase, partial(train_wrapped, estimator), WrappedModel, folds_at_once=1)
 
 
 def _is_regressor(estimator: Any) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -28,14 +29,22 @@ def learn(train: Trainer, sample: Sample, held_out: HeldOut | None, *, removes_s
     return Fold(train(replace(sample, y=sample.y - timeline.offsets(sample.days)), held_out), timeline)
 
 
-def cross_validate(learn_from: Callable[[Sample], Fold], sample: Sample, fold_done: Callable[[], None]) -> HeldOut:
+def cross_validate(
+    learn_from: Callable[[Sample], Fold], sample: Sample, fold_done: Callable[[], None], at_once: int
+) -> HeldOut:
     """Each fold is fitted from scratch, tuning and shifts included, so nothing of a heat reaches its own prediction."""
     folds, residuals = fold_numbers(sample.groups), np.empty(len(sample.y))
+
+    def hold_out(fold: int) -> Fold:
+        found = learn_from(_thinned(sample, folds != fold))
+        residuals[folds == fold] = found.misses(sample.take(np.flatnonzero(folds == fold)))
+        return found
+
     learnt: list[Fold] = []
-    for fold in np.unique(folds):
-        learnt.append(learn_from(_thinned(sample, folds != fold)))
-        residuals[folds == fold] = learnt[-1].misses(sample.take(np.flatnonzero(folds == fold)))
-        fold_done()
+    with ThreadPoolExecutor(at_once) as pool:
+        for found in (pool.map if at_once > 1 else map)(hold_out, np.unique(folds)):
+            learnt.append(found)
+            fold_done()
     return HeldOut(residuals, folds, tuple(fold.learner for fold in learnt), tuple(fold.timeline for fold in learnt))
 
 
