@@ -1,8 +1,9 @@
 """From a CSV file to a fitted model and its first map, each size in a process of its own."""
 
 import multiprocessing
-import resource
+import re
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -39,8 +40,8 @@ def _write(path, random, rows, inputs):
 
 def _fit(table, saved):
     seconds = timed(lambda: isoline.fit(table, "y").save(saved))[0]
-    # Linux counts in KiB.
-    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+    # Linux only. getrusage would give the parent's peak where that is higher.
+    return seconds, 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
 
 
 def _map(saved):
