@@ -238,6 +238,12 @@ def test_concrete_has_a_tolerance_on_each_side_and_no_figure_that_goes_unqualifi
     assert min(map(int, re.findall(r"ranges from (\d+)", words(document.blocks)))) > 2
 
 
+def test_an_input_with_no_room_in_the_window_is_held(shared):
+    model = isoline.fit(shared("data/tempering.csv"), ["Final hardness"])
+    window = isoline.Chat(model).ask("where is final hardness between 35 and 45?").facts[0].box
+    assert all(limit.low < limit.high for limit in window.ranges)
+
+
 def test_experiments_have_no_failure_rate_but_a_plant_with_nothing_to_choose_has(steel, table):
     assert not re.search("failure|rows failed|Ppk", words(reports.build(steel, ["hardness >= 260"]).blocks))
     plant = isoline.fit(table.drop(columns="Noise").assign(Heat=[f"H{n}" for n in range(60)]), ["final_hardness"])

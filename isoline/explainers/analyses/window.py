@@ -166,6 +166,8 @@ def _box(space: Space, outputs: tuple[str, ...], passing: Array, qualifies: Test
     centre = space.snap(np.array([middle]))
     # The centre is held to the box's own standard: the start may lie on an edge, with no tolerance.
     aim = centre[0] if (space.allows(centre, as_scatter=True) & qualifies(centre))[0] else start
+    # An input with no room on either side is held, like those outside the box.
+    columns = [column for column in columns if corners[0, column] < corners[1, column]] or columns
     return Box(model.point(aim), tuple(Limit(model.inputs[c].name, *corners[:, c].tolist()) for c in columns))
 
 
