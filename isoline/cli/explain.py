@@ -42,8 +42,7 @@ def explain(
     if len(set(axes)) < len(axes):
         raise BadValueError(f"--x and --y are both {axes[0]}. Choose two different inputs.")
     point = options.parse_point(opened, at)
-    # A table's model has just the outputs named.
-    outputs = tuple(output) if output and len(output) < len(opened.outputs) else ()
+    outputs = tuple(variable.name for variable in options.outputs_named(model, opened, output))
     query = Query("map", outputs, axes, point, ignore_others=ignore_others)
     chat = Chat(opened, options.open_llm(llm, base_url, images), audience=audience, extrapolate=extrapolate)
     if show_prompt:

@@ -57,7 +57,8 @@ def report(
         asked = read_questions(questions) if questions else []
         opened = options.open_subject(model, output, inputs, group, estimator, sheet, recipe)
         narrator, point = options.open_llm(llm, base_url, images), options.parse_point(opened, at)
-        document = reports.build(opened, spec, asked, narrator, audience, output, point)
+        outputs = [variable.name for variable in options.outputs_named(model, opened, output)] if output else None
+        document = reports.build(opened, spec, asked, narrator, audience, outputs, point)
     elif conversation and not any((model, spec, at, questions, output, inputs, group, sheet, recipe)):
         from isoline.agent.conversations import SavedChat, Store
 

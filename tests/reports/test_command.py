@@ -82,3 +82,12 @@ def test_questions_as_people_save_them(encoding):
     Path("ask.txt").write_bytes(text.encode(encoding))
     expected = ["Is it under -40 °C?", "1.2 Mn: what yield?", "1.4 Mn?", "-50 °C possible?"]
     assert read_questions(Path("ask.txt")) == expected
+
+
+@pytest.mark.usefixtures("unplotted")
+def test_a_tables_output_may_be_named_by_one_of_its_words(table):
+    table.drop(columns="Noise").rename(columns=lambda name: name.replace("final_hardness", "Edge gloss")).to_csv(
+        "t.csv"
+    )
+    assert run("report", "t.csv", "--output", "gloss", "-o", "r.md").exit_code == 0
+    assert Path("r.md").read_text("utf-8").startswith("# Edge gloss")
