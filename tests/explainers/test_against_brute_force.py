@@ -70,7 +70,8 @@ def test_windows(name, least, most):
     facts = analyse(model, Query("window", limits=(Limit(YIELD, least), Limit(TRANSITION, high=most))))
     assert (facts.box is not None) == (best >= 0.9)
     if facts.box:
-        inside = itertools.product(*(np.linspace(limit.low, limit.high, 25) for limit in facts.box.ranges))
+        ranges = {limit.name: np.linspace(limit.low, limit.high, 25) for limit in facts.box.ranges}
+        inside = itertools.product(*(ranges.get(v.name, [facts.box.aim[v.name]]) for v in model.inputs))
         assert chance(np.array(list(inside))).min() >= 0.9 - 1e-3
     else:
         assert facts.chance == pytest.approx(best, abs=0.005)
