@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from isoline.agent.answer import Answer, Block
 from isoline.agent.llm import LLM
 from isoline.agent.loop import Narration
-from isoline.agent.narrator.writer import Sentence
+from isoline.agent.narrator.writer import Sentence, is_measured
 from isoline.data.variables import listing
 from isoline.explainers.analyses.records.facts import RecordsFacts
 from isoline.explainers.facts import Facts
@@ -47,7 +47,7 @@ def _fitted(sentences: list[Sentence], room: int) -> tuple[list[Sentence], bool]
         if optional:
             # A sentence that gives the measured figure goes only together with the equation's, which precedes it.
             index = sentences.index(optional[-1])
-            pair = _is_measured(optional[-1]) and sentences[index - 1] in optional
+            pair = is_measured(optional[-1]) and sentences[index - 1] in optional
             sentences = sentences[: index - pair] + sentences[index + 1 :]
         elif len(topics) > 1:
             sentences, whole = [sentence for sentence in sentences if sentence.topic != topics[-1]], False
@@ -80,7 +80,7 @@ def _provenance(results: Sequence[Facts], narration: Narration, understood: str)
         notes.append(
             f"We have no measurements for {listing(borrowed)}, so the spread is borrowed from the other series."
         )
-    if any(map(_is_measured, narration.sentences)):
+    if any(map(is_measured, narration.sentences)):
         notes.append("Where measurements and equation disagree, trust the measurements.")
     return notes
 
@@ -116,10 +116,6 @@ def _authorship(findings: Sequence[Sentence], narration: Narration, llm: LLM | N
 def llm_note(llm: LLM | None, fault: str, tokens: int) -> str:
     used = f" {llm.name} used {_count(tokens, 'token')}." if llm and tokens else ""
     return used + (f"\nThe LLM {llm.name} failed: {fault}." if llm and fault else "")
-
-
-def _is_measured(sentence: Sentence) -> bool:
-    return any(claim.measured for claim in sentence.claims)
 
 
 def _count(number: int, noun: str) -> str:

@@ -5,14 +5,14 @@ from functools import partial
 import numpy as np
 
 from isoline.agent.narrator import effects, rankings
-from isoline.agent.narrator.writer import Sentence
+from isoline.agent.narrator.writer import Sentence, is_measured
 from isoline.data.variables import listing
 from isoline.estimators.catalogue import BUILT_IN
 from isoline.estimators.records import Card
 from isoline.reports.document import capitalised
 from isoline.reports.draft import Draft
 from isoline.reports.history import History
-from isoline.reports.study import Passage, Study, is_measured
+from isoline.reports.study import Passage, Study
 
 # By the number of outputs: the inputs whose effect on each is given.
 _LEADING_INPUTS = {1: 3, 2: 2, 3: 2}

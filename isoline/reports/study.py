@@ -10,7 +10,7 @@ from isoline.agent import loop
 from isoline.agent.inquiry import run_step
 from isoline.agent.llm import LLM
 from isoline.agent.loop import Audience, Narration
-from isoline.agent.narrator.writer import Sentence, Writer
+from isoline.agent.narrator.writer import Sentence, Writer, is_measured
 from isoline.estimators.model import Model
 from isoline.explainers.analyses.effect import EffectFacts
 from isoline.explainers.analyses.maps import MapFacts
@@ -144,10 +144,6 @@ class Study:
         """The strongest input with the next, and with the third too if there is one output."""
         names = [one.input for one in self.influences(output) if one.clear and not self.model.input(one.input).levels]
         return [(names[0], other) for other in names[1 : 3 if len(self.ranks) == 1 else 2]]
-
-
-def is_measured(sentence: Sentence) -> bool:
-    return any(claim.measured for claim in sentence.claims)
 
 
 def _chosen(model: Model, asked: Sequence[str], limited: Sequence[str]) -> tuple[str, ...]:

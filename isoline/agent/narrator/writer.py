@@ -33,6 +33,10 @@ class Sentence:
     evidence: tuple[str, ...] = ()
 
 
+def is_measured(sentence: Sentence) -> bool:
+    return any(claim.measured for claim in sentence.claims)
+
+
 class Writer(Phrasing):
     def __init__(self, facts: Facts) -> None:
         super().__init__(facts.model, facts.query.units)
