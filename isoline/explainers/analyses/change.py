@@ -67,6 +67,10 @@ def analyse(model: Model, query: Query) -> ChangeFacts:
 def _elsewhere(model: Model, query: Query, moves: tuple[Move, ...]) -> dict[str, tuple[float, float]]:
     """An answer from the typical case must not pass for one about every case."""
     stated = query.swap.stated if query.swap else {**query.at, **query.start}
+    clear = [one for one in moves if one.clear]
+    # From an unstated start, each record would be making a different move.
+    if not clear or not (query.swap or set(query.end) <= set(stated)):
+        return {}
     starts = model.records.x[some_rows(len(model.records.x), _MOST_STARTS)]
     held = model.row(stated, ignore_others=True)
     starts = np.where(np.isnan(held), np.where(np.isnan(starts), model.typical(), starts), held)
@@ -75,15 +79,12 @@ def _elsewhere(model: Model, query: Query, moves: tuple[Move, ...]) -> dict[str,
     else:
         ends = model.row(query.end, ignore_others=True)
         ends = np.where(np.isnan(ends), starts, ends)
-        # From an unstated start, each record would be making a different move.
-        if not set(query.end) <= set(stated):
-            return {}
     backed = model.in_range(ends) & ~model.sparse(starts) & ~model.sparse(ends)
     found = {}
-    for one in moves if backed.sum() >= _FEWEST_STARTS else ():
+    for one in clear if backed.sum() >= _FEWEST_STARTS else ():
         sizes = model.mean(one.output, ends[backed]) - model.mean(one.output, starts[backed])
         low, high = np.percentile(sizes, [25, 75]).tolist()
-        if one.clear and (-low if one.size > 0 else high) > model.flat_swing(one.output):
+        if (-low if one.size > 0 else high) > model.flat_swing(one.output):
             found[one.output] = low, high
     return found
 
