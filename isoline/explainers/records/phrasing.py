@@ -107,7 +107,7 @@ def describe_lookup(words: Phrasing, query: Query) -> str:
         f"the {f'{lookup.most} {heats.nouns}' if (lookup.most or 1) > 1 else heats.noun} with the {figure} {names[0]}"
     )
     text = {
-        "heat": f"the record of {among}".replace("record of record", "record", 1),
+        "heat": f"the {among}" if among.startswith("record") else f"the record of {among}",
         "cause": f"what explains the {outputs} of {among}",
         "summary": f"{summary} of {among}",
         "list": f"{ranked}, among {among}" if lookup.statistic in ("lowest", "highest") else f"a list of {among}",
